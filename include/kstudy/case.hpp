@@ -1,0 +1,47 @@
+// A case: one shape, element type and operation. Every variant gets the same bytes for it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace kstudy {
+
+using Shape = std::vector<std::uint64_t>;
+
+struct Case {
+  Shape shape{};
+  std::string dtype = "f32";
+  std::string op{};               // empty where the study has no operations
+  std::string values = "random";  // which kind of input the study generates
+  std::uint64_t offset = 0;       // elements between an aligned address and each buffer's base
+
+  // The harness fills in the rest from the command line and the device.
+  int wave = 32;
+  std::string memory = "device";
+  std::string cache = "cold";
+
+  bool operator==(const Case&) const = default;
+};
+
+inline std::uint64_t element_count(const Shape& shape) {
+  std::uint64_t count = 1;
+  for (const std::uint64_t side : shape) count *= side;
+  return count;
+}
+
+// "1000x37"
+inline std::string shape_text(const Shape& shape) {
+  std::string text;
+  for (const std::uint64_t side : shape) text += (text.empty() ? "" : "x") + std::to_string(side);
+  return text;
+}
+
+// "1000x37/f32/random/offset0/wave32/device/cold", with the operation after the type if any.
+inline std::string case_id(const Case& c) {
+  return shape_text(c.shape) + "/" + c.dtype + (c.op.empty() ? "" : "/" + c.op) + "/" + c.values +
+         "/offset" + std::to_string(c.offset) + "/wave" + std::to_string(c.wave) + "/" + c.memory +
+         "/" + c.cache;
+}
+
+}  // namespace kstudy

@@ -1,0 +1,52 @@
+// Small pieces that most kernels need and HIP lacks. The build defines one of KSTUDY_BACKEND_AMD,
+// KSTUDY_BACKEND_NVIDIA and KSTUDY_BACKEND_CPU.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+
+namespace kstudy {
+
+inline constexpr int max_wave_size = 64;
+
+__host__ __device__ constexpr std::size_t ceil_div(std::size_t count, std::size_t step) {
+  return (count + step - 1) / step;
+}
+
+// Blocks to launch for a kernel that loops over its work by gridDim. The limit holds for every
+// dimension and block size: y and z stop at 65,535, and on AMD grid x block stays under 2^32.
+inline unsigned capped_grid(std::size_t blocks, std::size_t limit = 65535) {
+  return static_cast<unsigned>(blocks < 1 ? 1 : blocks < limit ? blocks : limit);
+}
+
+namespace detail {
+template <class T, class Move>
+__device__ __forceinline__ T shuffle_words(T value, Move move) {
+  int words[(sizeof(T) + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof(T));
+#pragma unroll
+  for (int& word : words) word = move(word);
+  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+  return value;
+}
+}  // namespace detail
+
+// __shfl, __shfl_down and __shfl_xor for an element of any size.
+template <class T>
+__device__ __forceinline__ T shuffle(T value, int lane, int width = warpSize) {
+  return detail::shuffle_words(value, [=](int word) { return __shfl(word, lane, width); });
+}
+
+template <class T>
+__device__ __forceinline__ T shuffle_down(T value, unsigned distance, int width = warpSize) {
+  return detail::shuffle_words(value, [=](int word) { return __shfl_down(word, distance, width); });
+}
+
+template <class T>
+__device__ __forceinline__ T shuffle_xor(T value, int mask, int width = warpSize) {
+  return detail::shuffle_words(value, [=](int word) { return __shfl_xor(word, mask, width); });
+}
+
+}  // namespace kstudy

@@ -1,0 +1,94 @@
+// The host side of a study: its cases, its inputs and its rule for "right". It needs no HIP.
+#pragma once
+
+#include <kstudy/array.hpp>
+#include <kstudy/case.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace kstudy {
+
+enum class Access { input, output, in_place };
+
+enum class Placement {
+  device,     // device memory, or pinned memory under --memory pinned
+  host,       // always pinned host memory
+  parameter,  // a few values that the launch reads on the host; not counted as bytes moved
+};
+
+// One buffer of a case. A study has exactly one that is not an input.
+struct Operand {
+  std::string name{};
+  Access access = Access::input;
+  std::string dtype{};
+  Shape shape{};
+  Placement placement = Placement::device;
+};
+
+// The output must hold exactly these bits.
+struct ExactBits {
+  Array values;
+};
+
+// Element i must lie within bounds[i] of values[i]. A NaN needs a NaN, an infinity itself.
+struct WithinBounds {
+  std::vector<double> values;
+  std::vector<double> bounds;
+};
+
+using Expected = std::variant<ExactBits, WithinBounds>;
+
+// What the ceiling does with as many bytes as the case moves.
+enum class Ceiling {
+  copy,        // reads half and writes half
+  read,        // reads all
+  round_trip,  // sends half to the device while half comes back
+};
+
+struct Suites {
+  std::vector<Case> quick{};      // `default`: a few awkward small cases
+  std::vector<Case> timed{};      // `default`, on a GPU only: a few large ones
+  std::vector<Case> check{};      // `check`, beside `quick`: every other awkward case
+  std::vector<Case> gpu_check{};  // `check`, on a GPU only: awkward, but too slow to emulate
+  std::vector<Case> speed{};
+  std::vector<Case> huge{};
+};
+
+struct Study {
+  std::string name{};
+  std::string description{};
+  std::string baseline = "naive";  // speed-ups are over it, and `kstudy new` starts from it
+  std::size_t rank = 1;            // a study of rank 1 takes any shape, flattened
+  std::vector<std::string> dtypes{"f32"};     // the first is the default for --shape
+  std::vector<std::string> ops{};             // likewise
+  std::vector<std::string> values{"random"};  // likewise
+  Ceiling ceiling = Ceiling::copy;
+  Suites suites{};
+
+  // In the order in which Arguments::operand numbers them.
+  std::function<std::vector<Operand>(const Case&)> operands{};
+
+  // Fills the input or in-place operand with this number. Each launch brings a new seed.
+  std::function<void(const Case&, std::size_t operand, std::uint64_t seed, Array&)> fill =
+      [](const Case&, std::size_t, std::uint64_t seed, Array& array) { fill_random(array, seed); };
+
+  // Gets the operands as they are before the launch; a pure output is an empty array.
+  // For a user's file, Case::values is not one of `values`.
+  std::function<Expected(const Case&, std::span<const Array>)> reference{};
+
+  // Optional: why the case has no answer, or "" if it has one.
+  std::function<std::string(const Case&)> skip_reason{};
+};
+
+void register_study(Study study);
+
+}  // namespace kstudy
+
+// KSTUDY_STUDY(make_study()); at namespace scope, once in a file.
+#define KSTUDY_STUDY(...) \
+  [[maybe_unused]] static const bool kstudy_study_added = (kstudy::register_study(__VA_ARGS__), true)

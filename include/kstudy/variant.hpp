@@ -1,0 +1,143 @@
+// KSTUDY_VARIANT and what a launch function is given.
+#pragma once
+
+#include <hip/hip_runtime.h>
+#include <kstudy/elements.hpp>
+#include <kstudy/launch.hpp>
+#include <kstudy/portability.hpp>
+
+#include <cstddef>
+#include <type_traits>
+
+namespace kstudy {
+
+class Gpu {
+ public:
+  explicit Gpu(const LaunchContext& context)
+      : wave_size(context.wave_size), compute_units(context.compute_units), context_(&context) {}
+
+  // The timer runs on the default stream, so work on it or on any blocking stream is timed.
+  hipStream_t stream = nullptr;
+  int wave_size;
+  int compute_units;
+
+  // The nth call in a launch returns the nth buffer: device memory, zeroed the first time and
+  // untouched between launches.
+  template <class U>
+  U* scratch(std::size_t count) {
+    return static_cast<U*>(context_->next_scratch(context_->owner, count * sizeof(U)));
+  }
+
+ private:
+  const LaunchContext* context_;
+};
+
+// Turns a failed HIP call in a launch function into a `launch_error`.
+inline void check(hipError_t status) {
+  if (status != hipSuccess) fail_launch(hipGetErrorString(status));
+}
+
+// Traits: the optional arguments of KSTUDY_VARIANT.
+
+// Results may differ in their last bits between launches, as with float atomics.
+inline void nondeterministic(VariantEntry& entry) { entry.nondeterministic = true; }
+
+// A vendor's library: a peer, not a rung of the ladder.
+inline void vendor_library(VariantEntry& entry) { entry.vendor = true; }
+
+// Skipped on every case, with this reason.
+inline auto unavailable(const char* reason) {
+  return [reason](VariantEntry& entry) { entry.unavailable = reason; };
+}
+
+// Skipped, with this reason, where an input holds a NaN, an infinity, a denormal or -0.
+inline auto finite_values_only(const char* reason) {
+  return [reason](VariantEntry& entry) { entry.finite_only = reason; };
+}
+
+// A remark that the report repeats with each result.
+inline auto note(const char* text) {
+  return [text](VariantEntry& entry) { entry.note = text; };
+}
+
+// A study's header lists its problem structs as `kstudy::studies::NAME = Problems<...>`. Each has
+// `dtype`, `from(Arguments)` and, where the study has operations, `op`.
+template <class... Problem>
+struct Problems {};
+
+// In Problems: a launch that accepts both runs `Problem` through its code for `Carrier`. For
+// studies that only move bits, it saves compiling every kernel once more.
+template <class Problem, class Carrier>
+struct CarriedAs {};
+
+namespace detail {
+
+template <class Launch, class Problem>
+inline constexpr bool accepts = std::is_invocable_v<Launch, const Problem&, Gpu&>;
+
+template <class Launch, class Problem>
+void launch_problem(const Arguments& arguments, const LaunchContext& context) {
+  Gpu gpu(context);
+  const Problem problem = Problem::from(arguments);
+  Launch{}(problem, gpu);
+}
+
+template <class Problem>
+constexpr const char* op_of() {
+  if constexpr (requires { Problem::op; }) {
+    return Problem::op;
+  } else {
+    return "";
+  }
+}
+
+template <class Launch, class Problem, class Carrier = Problem>
+struct Offer {
+  static void to([[maybe_unused]] std::size_t variant) {
+    if constexpr (accepts<Launch, Problem>) {
+      using Compiled = std::conditional_t<accepts<Launch, Carrier>, Carrier, Problem>;
+      register_launch(variant, Problem::dtype, op_of<Problem>(), launch_problem<Launch, Compiled>);
+    }
+  }
+};
+
+template <class Launch, class Problem, class Carrier>
+struct Offer<Launch, CarriedAs<Problem, Carrier>, CarriedAs<Problem, Carrier>>
+    : Offer<Launch, Problem, Carrier> {};
+
+template <class... Problem, class Launch, class... Trait>
+bool add_variant(Problems<Problem...>, Launch, VariantEntry entry, Trait... traits) {
+  (traits(entry), ...);
+  const std::size_t variant = register_variant(entry);
+  (Offer<Launch, Problem>::to(variant), ...);
+  return true;
+}
+
+}  // namespace detail
+}  // namespace kstudy
+
+#define KSTUDY_DETAIL_PASTE(a, b) a##b
+#define KSTUDY_DETAIL_NAME(line) KSTUDY_DETAIL_PASTE(kstudy_variant_added_, line)
+
+// The return type makes the lambda accept exactly the problems that the launch accepts.
+#define KSTUDY_DETAIL_LAUNCHER(...)                                                     \
+  [](const auto& kstudy_problem,                                                        \
+     ::kstudy::Gpu& kstudy_gpu) -> decltype(void(__VA_ARGS__(kstudy_problem, kstudy_gpu))) { \
+    __VA_ARGS__(kstudy_problem, kstudy_gpu);                                            \
+  }
+
+// KSTUDY_VARIANT(study, name, launch, "description", traits...);
+#define KSTUDY_VARIANT(study, name, launch, description, ...)                                \
+  [[maybe_unused]] static const bool KSTUDY_DETAIL_NAME(__COUNTER__) =                       \
+      ::kstudy::detail::add_variant(::kstudy::studies::study{}, KSTUDY_DETAIL_LAUNCHER(launch), \
+                                    ::kstudy::VariantEntry{#study, #name, description}       \
+                                        __VA_OPT__(, ) __VA_ARGS__)
+
+// KSTUDY_CONFIGURATION(study, name, "tile=64", launch<64>);
+// One more compile-time configuration of variant `name`, whose traits it shares. `--sweep` runs it
+// as "name[tile=64]".
+#define KSTUDY_CONFIGURATION(study, name, label, ...)                                    \
+  [[maybe_unused]] static const bool KSTUDY_DETAIL_NAME(__COUNTER__) =                   \
+      ::kstudy::detail::add_variant(::kstudy::studies::study{},                          \
+                                    KSTUDY_DETAIL_LAUNCHER(__VA_ARGS__),                 \
+                                    ::kstudy::VariantEntry{#study, #name, "", label})

@@ -1,0 +1,173 @@
+// The report's types. docs/report.md and report.schema.json describe their JSON form.
+#pragma once
+
+#include <kstudy/case.hpp>
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kstudy {
+
+inline constexpr int current_schema_version = 1;
+
+enum class Role { variant, vendor, ceiling };
+enum class Status { passed, failed, skipped };
+
+enum class FindingKind {
+  wrong_result,
+  unwritten_output,
+  input_modified,
+  out_of_bounds,
+  misaligned,
+  race,
+  uninitialized_read,
+  divergent_barrier,
+  inactive_lane,
+  launch_error,
+  nondeterministic,
+  untimed_work,
+  crash,
+  timeout,
+};
+
+struct SourceLine {
+  std::string file{};
+  int line = 0;
+  std::string text{};  // the line itself, so that a report needs no source tree
+};
+
+// One access or call that a finding is about.
+struct Site {
+  SourceLine source{};
+  std::vector<unsigned> block{};   // x, y, z; empty for host code
+  std::vector<unsigned> thread{};  // likewise
+};
+
+struct Finding {
+  FindingKind kind = FindingKind::wrong_result;
+  std::string message{};      // complete in itself: it names the lines, block and thread too
+  std::vector<Site> sites{};  // two for a race
+};
+
+struct Timing {
+  double median_us = 0;
+  double low_us = 0;  // 95% confidence interval of the median
+  double high_us = 0;
+  double gb_per_s = 0;
+  std::vector<double> samples_us{};
+};
+
+// Global memory traffic in one direction. A request is one instruction of one wave.
+struct Traffic {
+  std::uint64_t requests = 0;
+  std::uint64_t sectors = 0;        // 32-byte sectors touched, summed over requests
+  std::uint64_t ideal_sectors = 0;  // the fewest that could hold each request's bytes
+};
+
+struct Counts {
+  Traffic loads{};
+  Traffic stores{};
+  std::uint64_t shared_requests = 0;
+  std::uint64_t bank_conflicts = 0;       // passes beyond the fewest that each request needs
+  std::uint64_t worst_bank_conflict = 1;  // n for an n-way conflict
+  std::uint64_t barriers = 0;             // per wave
+  std::uint64_t shuffles = 0;             // per wave
+  std::uint64_t atomics = 0;              // per thread
+  std::uint64_t active_lanes = 0;         // summed over requests and shuffles
+  std::uint64_t idle_lanes = 0;
+};
+
+struct LineCounts {
+  SourceLine source{};
+  Counts counts{};
+};
+
+// What the emulator counted in one launch on `shape`.
+struct Counters {
+  Shape shape{};
+  Counts total{};
+  std::vector<LineCounts> lines{};
+  std::uint64_t launches = 0;
+  std::uint64_t threads = 0;
+  std::uint64_t bytes_needed = 0;
+  std::uint64_t bytes_copied = 0;  // by hipMemcpy and its kin
+  double modelled_cost = 0;        // a model, not a time: lower is better
+};
+
+struct KernelResources {
+  std::string kernel{};
+  int registers = 0;
+  std::uint64_t shared_bytes = 0;  // static and dynamic
+  std::uint64_t spill_bytes = 0;   // local memory of one thread
+  int block_threads = 0;
+  double occupancy = 0;  // resident threads over the most that a compute unit holds
+};
+
+// How far a rounded result lay from the reference, at the element nearest its bound.
+struct MeasuredError {
+  double absolute = 0;
+  double bound = 0;
+};
+
+struct Result {
+  std::string study{};
+  std::string variant{};
+  std::string configuration_of{};  // the variant of which this is a --sweep configuration
+  Role role = Role::variant;
+  std::string description{};
+  Case problem{};  // "case" in JSON
+  Status status = Status::passed;
+  std::string reason{};  // why it was skipped
+  std::string note{};
+  std::string output_digest{};
+  std::string output_value{};  // a one-element output, as text
+  std::optional<MeasuredError> error{};
+  std::vector<Finding> findings{};
+  std::string repeat{};  // the command that repeats a failure
+  std::optional<Timing> timing{};
+  std::optional<Counters> counters{};
+  std::vector<KernelResources> resources{};
+  std::uint64_t scratch_bytes = 0;
+  std::string explanation{};
+  std::optional<std::size_t> part{};  // in a merged report, its index in Report::parts
+};
+
+struct Shard {
+  int index = 1;  // from 1
+  int count = 1;
+};
+
+struct Environment {
+  std::string backend{};
+  std::string device{};
+  std::string architecture{};
+  std::string driver{};
+  std::string runtime{};
+  int compute_units = 0;
+  std::uint64_t cache_bytes = 0;
+  double pin_gb_per_s = 0;  // 0 where unknown
+  std::string host_compiler{};
+  std::string device_compiler{};
+  std::string flags{};
+  std::string version{};
+  std::string commit{};
+  std::string date{};
+  std::string command{};
+  std::string suite{};
+  std::uint64_t seed = 0;
+  std::optional<Shard> shard{};
+};
+
+struct Report {
+  Environment environment{};
+  std::vector<Environment> parts{};  // a merged report keeps each part's
+  bool partial = false;              // interrupted, or merged with shards missing
+  std::map<std::string, std::string> baselines{};  // study -> variant
+  std::vector<std::string> warnings{};
+  std::vector<Result> results{};
+};
+
+}  // namespace kstudy
