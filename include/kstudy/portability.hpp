@@ -3,6 +3,7 @@
 #pragma once
 
 #include <hip/hip_runtime.h>
+#include <kstudy/backends/wave_words.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -21,32 +22,20 @@ inline unsigned capped_grid(std::size_t blocks, std::size_t limit = 65535) {
   return static_cast<unsigned>(blocks < 1 ? 1 : blocks < limit ? blocks : limit);
 }
 
-namespace detail {
-template <class T, class Move>
-__device__ __forceinline__ T shuffle_words(T value, Move move) {
-  int words[(sizeof(T) + 3) / 4] = {};
-  __builtin_memcpy(words, &value, sizeof(T));
-#pragma unroll
-  for (int& word : words) word = move(word);
-  __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
-  return value;
-}
-}  // namespace detail
-
 // __shfl, __shfl_down and __shfl_xor for an element of any size.
 template <class T>
 __device__ __forceinline__ T shuffle(T value, int lane, int width = warpSize) {
-  return detail::shuffle_words(value, [=](int word) { return __shfl(word, lane, width); });
+  return detail::move_words(value, [=](int word) { return __shfl(word, lane, width); });
 }
 
 template <class T>
 __device__ __forceinline__ T shuffle_down(T value, unsigned distance, int width = warpSize) {
-  return detail::shuffle_words(value, [=](int word) { return __shfl_down(word, distance, width); });
+  return detail::move_words(value, [=](int word) { return __shfl_down(word, distance, width); });
 }
 
 template <class T>
 __device__ __forceinline__ T shuffle_xor(T value, int mask, int width = warpSize) {
-  return detail::shuffle_words(value, [=](int word) { return __shfl_xor(word, mask, width); });
+  return detail::move_words(value, [=](int word) { return __shfl_xor(word, mask, width); });
 }
 
 }  // namespace kstudy
