@@ -133,7 +133,13 @@ struct Result {
   std::uint64_t scratch_bytes = 0;
   std::string explanation{};
   std::optional<std::size_t> part{};  // in a merged report, its index in Report::parts
+  std::string saved_case_id{};        // a saved report's case.id, where case_id() gives another
 };
+
+// With the study and the variant, this names one result.
+inline std::string case_id(const Result& result) {
+  return result.saved_case_id.empty() ? case_id(result.problem) : result.saved_case_id;
+}
 
 struct Shard {
   int index = 1;  // from 1
@@ -159,6 +165,7 @@ struct Environment {
   std::string suite{};
   std::uint64_t seed = 0;
   std::optional<Shard> shard{};
+  bool interrupted = false;  // set by merge on a part whose own report was partial
 };
 
 struct Report {
