@@ -99,11 +99,14 @@ __device__ __forceinline__ void kstudy_syncwarp(unsigned long long = ~0ULL) {
 #define __activemask kstudy_activemask
 #define __syncwarp kstudy_syncwarp
 
-// AMD has no separate read-only path, so HIP's own overloads are plain loads too.
+// AMD has no separate read-only path, so HIP's own overloads are plain loads too. HIP declares
+// __ldg(__half) in the unnamed namespace, where it hides the global ones from a kernel beside it.
+namespace {
 template <class T>
 __device__ __forceinline__ T __ldg(const T* address) {
   return *address;
 }
+}  // namespace
 
 template <class T>
   requires std::is_same_v<T, long long>
@@ -116,5 +119,33 @@ template <class T>
 __device__ __forceinline__ T atomicMax(T* address, std::type_identity_t<T> value) {
   return __hip_atomic_fetch_max(address, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
+
+// In HIP 5.2 threadIdx.x is an empty struct that converts to a number, so printf shows garbage for
+// it and std::min refuses it. Properties make it a real unsigned, as in later releases. Renaming
+// leaves host variables called blockDim or gridDim working.
+#if HIP_VERSION_MAJOR < 6
+namespace kstudy::detail {
+template <const auto& Hip>
+struct Coordinates {
+  __declspec(property(get = get_x)) unsigned x;
+  __declspec(property(get = get_y)) unsigned y;
+  __declspec(property(get = get_z)) unsigned z;
+
+  static __device__ __forceinline__ unsigned get_x() { return Hip.x; }
+  static __device__ __forceinline__ unsigned get_y() { return Hip.y; }
+  static __device__ __forceinline__ unsigned get_z() { return Hip.z; }
+  __device__ operator dim3() const { return {get_x(), get_y(), get_z()}; }
+};
+}  // namespace kstudy::detail
+
+static constexpr kstudy::detail::Coordinates<threadIdx> kstudy_threadIdx{};
+static constexpr kstudy::detail::Coordinates<blockIdx> kstudy_blockIdx{};
+static constexpr kstudy::detail::Coordinates<blockDim> kstudy_blockDim{};
+static constexpr kstudy::detail::Coordinates<gridDim> kstudy_gridDim{};
+#define threadIdx kstudy_threadIdx
+#define blockIdx kstudy_blockIdx
+#define blockDim kstudy_blockDim
+#define gridDim kstudy_gridDim
+#endif
 
 #endif  // __HIP__
