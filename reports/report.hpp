@@ -95,6 +95,9 @@ struct Counters {
   std::uint64_t bytes_needed = 0;
   std::uint64_t bytes_copied = 0;  // by hipMemcpy and its kin
   double modelled_cost = 0;        // a model, not a time: lower is better
+  // Sectors a request, where a saved report gives them without the counts behind them.
+  std::optional<double> saved_load_ratio{};
+  std::optional<double> saved_store_ratio{};
 };
 
 struct KernelResources {
