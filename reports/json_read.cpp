@@ -90,7 +90,8 @@ template <class T>
 void read(const Node& node, std::vector<T>& items) {
   if (!node.json.is_array()) node.reject("an array");
   items.resize(node.json.size());
-  for (std::size_t i = 0; i < items.size(); ++i) read(Node{node.json[i], &node, nullptr, i}, items[i]);
+  for (std::size_t i = 0; i < items.size(); ++i)
+    read(Node{node.json[i], &node, nullptr, i}, items[i]);
 }
 
 void read(const Node& node, std::map<std::string, std::string>& map) {
@@ -173,7 +174,8 @@ void read(const Node& node, Counters& counters) {
   node.optional("threads", counters.threads);
   node.optional("bytes_needed", counters.bytes_needed);
   node.optional("bytes_copied", counters.bytes_copied);
-  if (!node.optional("modelled_cost", counters.modelled_cost)) counters.modelled_cost = std::nan("");
+  if (!node.optional("modelled_cost", counters.modelled_cost))
+    counters.modelled_cost = std::nan("");
   if (!node.json.contains("load_requests")) {
     node.optional("load_sectors_per_request", counters.saved_load_ratio);
     node.optional("store_sectors_per_request", counters.saved_store_ratio);
@@ -257,8 +259,9 @@ void read(const Node& node, Report& report) {
   int version = 0;
   node.required("schema_version", version);
   if (version > current_schema_version) {
-    throw UserError(fmt::format("schema_version {} is newer than this kstudy reads ({}); upgrade kstudy",
-                                version, current_schema_version));
+    throw UserError(
+        fmt::format("schema_version {} is newer than this kstudy reads ({}); upgrade kstudy",
+                    version, current_schema_version));
   }
   if (version < 1) throw UserError("not a kstudy report: its schema_version is 0");
   node.required("environment", report.environment);
@@ -277,8 +280,9 @@ Json parse(const std::filesystem::path& file) {
     return Json::parse(stream);
   } catch (const Json::parse_error& error) {
     if (stream.eof()) {
-      throw UserError(error.byte <= 1 ? "it is empty, not a report"
-                                      : "it is cut short: its JSON ends early; copy or make it again");
+      throw UserError(error.byte <= 1
+                          ? "it is empty, not a report"
+                          : "it is cut short: its JSON ends early; copy or make it again");
     }
     const std::string_view what = error.what();
     const std::string_view cause = what.substr(what.find("parse error"));

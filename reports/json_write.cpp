@@ -109,11 +109,32 @@ Json resources_json(const KernelResources& resources) {
 
 // nlohmann::json sorts keys; a reader wants what names a thing first and its long lists last.
 int place_of(std::string_view key) {
-  static constexpr std::string_view order[] = {
-      "study", "variant", "role", "description", "case", "status", "reason", "id", "shape", "dtype",
-      "op", "kind", "message", "kernel", "file", "line", "text", "backend", "device", "median_us",
-      "low_us", "high_us", "load_sectors_per_request", "store_sectors_per_request",
-      "worst_bank_conflict", "modelled_cost"};
+  static constexpr std::string_view order[] = {"study",
+                                               "variant",
+                                               "role",
+                                               "description",
+                                               "case",
+                                               "status",
+                                               "reason",
+                                               "id",
+                                               "shape",
+                                               "dtype",
+                                               "op",
+                                               "kind",
+                                               "message",
+                                               "kernel",
+                                               "file",
+                                               "line",
+                                               "text",
+                                               "backend",
+                                               "device",
+                                               "median_us",
+                                               "low_us",
+                                               "high_us",
+                                               "load_sectors_per_request",
+                                               "store_sectors_per_request",
+                                               "worst_bank_conflict",
+                                               "modelled_cost"};
   const bool last = key == "samples_us" || key == "lines";
   return std::ranges::find(order, key) - std::begin(order) + (last ? 1 : 0);
 }
@@ -243,7 +264,8 @@ std::string report_json(const Report& report) {
   out += ",\n  \"results\": [";
   for (std::size_t i = 0; i < report.results.size(); ++i) {
     Json result = report.results[i];
-    if (const auto percent = percents[i]) result["timing"]["percent_of_ceiling"] = number(*percent, 5);
+    if (const auto percent = percents[i])
+      result["timing"]["percent_of_ceiling"] = number(*percent, 5);
     if (i > 0) out += ", ";
     lay_out(out, result, 1, "  ");
   }

@@ -77,6 +77,11 @@ const Timing* timing_of(const Result& result) {
   return timing.median_us > 0 && std::isfinite(timing.median_us) ? &timing : nullptr;
 }
 
+const Environment& environment_of(const Result& result, const Report& report) {
+  const std::size_t part = result.part.value_or(report.parts.size());
+  return part < report.parts.size() ? report.parts[part] : report.environment;
+}
+
 std::vector<RankedStudy> rank(const Report& report) {
   std::vector<RankedStudy> studies;
   std::map<std::string, std::size_t> study_places;

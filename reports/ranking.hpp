@@ -44,6 +44,9 @@ std::vector<RankedStudy> rank(const Report& report);
 // The timing of a result that passed and has a usable one, or null.
 const Timing* timing_of(const Result& result);
 
+// Where a result was measured: in a merged report, its part's environment.
+const Environment& environment_of(const Result& result, const Report& report);
+
 // Those of rank 1.
 std::vector<const Standing*> winners(const RankedCase& ranked);
 

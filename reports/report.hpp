@@ -173,8 +173,8 @@ struct Environment {
 
 struct Report {
   Environment environment{};
-  std::vector<Environment> parts{};  // a merged report keeps each part's
-  bool partial = false;              // interrupted, or merged with shards missing
+  std::vector<Environment> parts{};                // a merged report keeps each part's
+  bool partial = false;                            // interrupted, or merged with shards missing
   std::map<std::string, std::string> baselines{};  // study -> variant
   std::vector<std::string> warnings{};
   std::vector<Result> results{};

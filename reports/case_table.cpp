@@ -1,0 +1,148 @@
+#include "reports/case_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "reports/counts.hpp"
+#include "reports/names.hpp"
+#include "reports/wording.hpp"
+
+namespace kstudy {
+namespace {
+
+using Row = std::vector<std::string>;
+
+template <class T>
+void append(std::vector<T>& to, const std::vector<T>& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+std::string blank_if_zero(double value) { return value == 0 ? "" : short_number_text(value); }
+
+std::string gain_text(const Standing& standing) {
+  return standing.gain ? number_text(*standing.gain) + "x" : "";
+}
+
+Row timing_cells(const Standing& standing) {
+  const Timing* timing = timing_of(*standing.result);
+  if (timing == nullptr) return {};
+  const double spread = 50 * (timing->high_us - timing->low_us) / timing->median_us;
+  return {time_text(timing->median_us), spread > 0 ? fmt::format("±{:.1f}%", spread) : "",
+          number_text(timing->gb_per_s, 4),
+          standing.percent_of_ceiling ? fmt::format("{:.1f}", *standing.percent_of_ceiling) : "",
+          gain_text(standing)};
+}
+
+Row model_cells(const Standing& standing) {
+  if (standing.result->status != Status::passed || !standing.result->counters) return {};
+  const Counters& counters = *standing.result->counters;
+  const Counts& total = counters.total;
+  return {standing.rank > 0 ? number_text(counters.modelled_cost) : "",
+          gain_text(standing),
+          short_number_text(load_sectors_per_request(counters)) + " / " +
+              short_number_text(store_sectors_per_request(counters)),
+          total.worst_bank_conflict > 1 ? fmt::format("{}-way", total.worst_bank_conflict) : "",
+          blank_if_zero(total.barriers),
+          blank_if_zero(total.shuffles),
+          blank_if_zero(total.atomics),
+          counters.launches > 1 ? std::to_string(counters.launches) : ""};
+}
+
+}  // namespace
+
+std::string case_heading(const RankedCase& ranked) {
+  const std::string label = case_label(*ranked.problem);
+  if (ranked.measure == Measure::time) {
+    return label + (ranked.problem->cache == "cold" ? ", cold cache" : "");
+  }
+  if (ranked.measure == Measure::none) return label;
+  const auto& counters = ranked.standings.front().result->counters;
+  const bool elsewhere = counters && counters->shape != ranked.problem->shape;
+  return label + (elsewhere ? ", counted on " + shape_text(counters->shape) : "") +
+         ", by modelled cost (a model, not a time)";
+}
+
+Table case_table(const RankedCase& ranked, const std::string& baseline) {
+  Table table{.columns = {{"rank"}, {"variant"}, {"verdict"}}};
+  const bool timed = ranked.measure == Measure::time;
+  if (timed) {
+    append(table.columns, {{"time", true},
+                           {"95% CI", true},
+                           {"GB/s", true},
+                           {"% of ceiling", true},
+                           {"vs " + baseline, true}});
+  } else {
+    append(table.columns, {{"cost", true},
+                           {"vs " + baseline, true},
+                           {"sectors ld / st", true},
+                           {"conflict", true},
+                           {"barriers", true},
+                           {"shuffles", true},
+                           {"atomics", true},
+                           {"launches", true}});
+  }
+  for (const Standing& standing : ranked.standings) {
+    const Result& result = *standing.result;
+    const bool is_ceiling = result.role == Role::ceiling && result.variant != "ceiling";
+    Row row{standing.rank == 0 ? "" : std::to_string(standing.rank) + (standing.tied ? " tie" : ""),
+            result.variant + (is_ceiling ? " (ceiling)" : ""),
+            result.status == Status::failed ? "FAILED" : std::string(name_of(result.status))};
+    append(row, timed ? timing_cells(standing) : model_cells(standing));
+    row.resize(table.columns.size());
+    table.rows.push_back(row);
+  }
+  return without_empty_columns(table);
+}
+
+std::vector<std::string> best_configurations(const RankedCase& ranked) {
+  std::vector<std::string> lines;
+  std::set<std::string> named;
+  for (const Standing& standing : ranked.standings) {
+    const Result& result = *standing.result;
+    if (standing.rank == 0 || result.configuration_of.empty()) continue;
+    if (!named.insert(result.configuration_of).second) continue;
+    const auto ties = std::ranges::count_if(ranked.standings, [&](const Standing& other) {
+      return other.rank == standing.rank &&
+             other.result->configuration_of == result.configuration_of;
+    });
+    lines.push_back(fmt::format("best configuration of {}{}: {}{}", result.configuration_of,
+                                ranked.measure == Measure::time ? "" : " in the model",
+                                result.variant,
+                                ties > 1 ? ", tied with " + counted(ties - 1, "other") : ""));
+  }
+  return lines;
+}
+
+std::string finding_kinds(const Result& result) {
+  std::set<FindingKind> kinds;
+  for (const Finding& finding : result.findings) kinds.insert(finding.kind);
+  std::vector<std::string> names;
+  names.reserve(kinds.size());
+  for (const FindingKind kind : kinds) names.emplace_back(name_of(kind));
+  return joined(names);
+}
+
+std::string verdict_text(const Result& result) {
+  if (result.status != Status::failed) return std::string(name_of(result.status));
+  return result.findings.empty() ? "FAILED" : "FAILED: " + finding_kinds(result);
+}
+
+std::vector<Column> count_columns() {
+  return {{"sectors a load", true}, {"sectors a store", true}, {"worst conflict", true},
+          {"barriers", true},       {"shuffles", true},        {"atomics", true},
+          {"idle lanes", true}};
+}
+
+std::vector<std::string> count_cells(const Counts& counts) {
+  return {blank_if_zero(sectors_per_request(counts.loads)),
+          blank_if_zero(sectors_per_request(counts.stores)),
+          counts.worst_bank_conflict > 1 ? fmt::format("{}-way", counts.worst_bank_conflict) : "",
+          blank_if_zero(counts.barriers),
+          blank_if_zero(counts.shuffles),
+          blank_if_zero(counts.atomics),
+          counts.idle_lanes > 0 ? fmt::format("{:.0f}%", idle_percent(counts)) : ""};
+}
+
+}  // namespace kstudy

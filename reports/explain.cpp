@@ -1,0 +1,171 @@
+#include "reports/explain.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reports/counts.hpp"
+#include "reports/ranking.hpp"
+#include "reports/wording.hpp"
+
+namespace kstudy {
+namespace {
+
+// Rough prices in sectors of memory traffic. They only choose which true statement to make.
+constexpr double bank_pass_price = 0.4;
+constexpr double shuffle_price = 0.4;
+constexpr double barrier_price = 1;
+constexpr double atomic_price = 8;
+
+constexpr double negligible_share = 0.15;  // of the sectors that the case needs
+constexpr double near_ceiling_percent = 93;
+constexpr double latency_bound_us = 10;  // a ceiling this short is mostly one launch's latency
+constexpr double low_occupancy = 0.4;
+
+struct Cause {
+  double price = 0;
+  std::string sentence{};
+};
+
+// "line 14", with the file's name where the kernels span several.
+std::string line_name(const SourceLine& source, const Counters& counters) {
+  const bool one_file = std::ranges::all_of(
+      counters.lines, [&](const LineCounts& line) { return line.source.file == source.file; });
+  const std::string file = source.file.substr(source.file.rfind('/') + 1);
+  return fmt::format("{}line {}", one_file ? "" : file + " ", source.line);
+}
+
+// Prices the whole launch with `price_of`, and words it for the line that costs most.
+template <class Price, class Words>
+Cause cause_by_line(const Counters& counters, Price price_of, Words words) {
+  const auto worst = std::ranges::max_element(
+      counters.lines, {}, [&](const LineCounts& line) { return price_of(line.counts); });
+  if (worst == counters.lines.end() || price_of(worst->counts) <= 0) return {};
+  return {price_of(counters.total), words(line_name(worst->source, counters), worst->counts)};
+}
+
+Cause scattered(const Counters& counters, Traffic Counts::* direction, const char* accesses) {
+  return cause_by_line(
+      counters,
+      [&](const Counts& c) {
+        return 1.0 * (c.*direction).sectors - 1.0 * (c.*direction).ideal_sectors;
+      },
+      [&](const std::string& line, const Counts& counts) {
+        const Traffic& traffic = counts.*direction;
+        return fmt::format("{} {} touch {} sectors a request where {} would do", line, accesses,
+                           short_number_text(sectors_per_request(traffic)),
+                           short_number_text(per_request(traffic.ideal_sectors, traffic)));
+      });
+}
+
+Cause bank_conflicts(const Counters& counters) {
+  return cause_by_line(
+      counters, [](const Counts& c) { return bank_pass_price * c.bank_conflicts; },
+      [](const std::string& line, const Counts& counts) {
+        return fmt::format("{} has {}-way bank conflicts in shared memory", line,
+                           counts.worst_bank_conflict);
+      });
+}
+
+// One kind of instruction that is run often for the bytes that it serves.
+Cause frequent(const Counters& counters, std::uint64_t Counts::* count, double price,
+               const char* what) {
+  return cause_by_line(
+      counters, [&](const Counts& c) { return price * (c.*count); },
+      [&](const std::string& line, const Counts&) {
+        return fmt::format("one {} for every {} of data, most of them at {}", what,
+                           bytes_text(1.0 * counters.bytes_needed / (counters.total.*count)), line);
+      });
+}
+
+Cause extra_traffic(const Counters& counters) {
+  const Counts& total = counters.total;
+  const double asked = total.loads.ideal_sectors + total.stores.ideal_sectors;
+  const double needed = 1.0 * counters.bytes_needed / sector_bytes;
+  return {asked - needed,
+          fmt::format("moves {}x the bytes that it needs, in {}",
+                      number_text(1.0 * bytes_moved(counters) / counters.bytes_needed),
+                      counted(counters.launches, "launch", "es"))};
+}
+
+// The dearest thing that the emulator counted, or "" if nothing costs much.
+std::string counted_cause(const Counters& counters) {
+  if (counters.bytes_needed == 0) return "";
+  const Cause causes[] = {scattered(counters, &Counts::stores, "stores"),
+                          scattered(counters, &Counts::loads, "loads"),
+                          bank_conflicts(counters),
+                          extra_traffic(counters),
+                          frequent(counters, &Counts::atomics, atomic_price, "atomic"),
+                          frequent(counters, &Counts::barriers, barrier_price, "barrier"),
+                          frequent(counters, &Counts::shuffles, shuffle_price, "shuffle")};
+  const Cause& dearest = *std::ranges::max_element(causes, {}, &Cause::price);
+  const bool matters = dearest.price * sector_bytes > negligible_share * counters.bytes_needed;
+  return matters ? dearest.sentence : "";
+}
+
+std::string resource_cause(const std::vector<KernelResources>& kernels) {
+  if (kernels.empty()) return "";
+  const auto& spilling = *std::ranges::max_element(kernels, {}, &KernelResources::spill_bytes);
+  if (spilling.spill_bytes > 0) {
+    return fmt::format("each thread keeps {} in local memory instead of registers",
+                       bytes_text(spilling.spill_bytes));
+  }
+  // The best kernel, since a small second pass may have low occupancy and cost nothing.
+  const auto& best = *std::ranges::max_element(kernels, {}, &KernelResources::occupancy);
+  if (!(best.occupancy > 0 && best.occupancy < low_occupancy)) return "";
+  return fmt::format("occupancy is {:.0f}%, with {} registers, {} threads a block and {} shared",
+                     100 * best.occupancy, best.registers, best.block_threads,
+                     bytes_text(best.shared_bytes));
+}
+
+std::string without_waste(const Counters& counters) {
+  if (counters.bytes_needed == 0) return "the case has no bytes to move";
+  if (counters.bytes_copied * 2 > counters.bytes_needed || counters.threads == 0) {
+    return fmt::format("copies {} around {}, with little waste in its kernels",
+                       bytes_text(counters.bytes_copied),
+                       counted(counters.launches, "launch", "es"));
+  }
+  return fmt::format("little waste: moves {}x the bytes that it needs, {} a thread",
+                     number_text(1.0 * bytes_moved(counters) / counters.bytes_needed),
+                     bytes_text(1.0 * counters.bytes_needed / counters.threads));
+}
+
+std::string sentence_for(const Standing& standing, const RankedCase& ranked) {
+  const Result& result = *standing.result;
+  const Timing* timing = timing_of(result);
+  const double percent = standing.percent_of_ceiling.value_or(0);
+  if (percent >= near_ceiling_percent) {
+    return fmt::format("runs at {:.0f}% of the ceiling, so little is left to gain", percent);
+  }
+  if (result.counters) {
+    if (std::string cause = counted_cause(*result.counters); !cause.empty()) return cause;
+  }
+  if (timing == nullptr && !result.counters) return "";
+  if (std::string cause = resource_cause(result.resources); !cause.empty()) return cause;
+  if (percent > 50 && timing_of(*ranked.ceiling)->median_us < latency_bound_us) {
+    return fmt::format("launch latency rules at this size: even the ceiling takes {}",
+                       time_text(timing_of(*ranked.ceiling)->median_us));
+  }
+  if (result.counters) return without_waste(*result.counters);
+  const std::string speed = percent > 0
+                                ? fmt::format("runs at {:.0f}% of the ceiling", percent)
+                                : fmt::format("moves {} GB/s", number_text(timing->gb_per_s));
+  if (result.resources.empty() || result.role == Role::vendor) return speed;
+  return speed + " with no spills; --emulate shows its accesses by line";
+}
+
+}  // namespace
+
+void explain(Report& report) {
+  for (const RankedStudy& study : rank(report)) {
+    for (const RankedCase& ranked : study.cases) {
+      for (const Standing& standing : ranked.standings) {
+        Result& result = report.results[standing.result - report.results.data()];
+        if (result.status != Status::passed || result.role == Role::ceiling) continue;
+        result.explanation = sentence_for(standing, ranked);
+      }
+    }
+  }
+}
+
+}  // namespace kstudy

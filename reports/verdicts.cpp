@@ -1,0 +1,166 @@
+#include "reports/verdicts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <span>
+
+#include "reports/case_table.hpp"
+#include "reports/wording.hpp"
+
+namespace kstudy {
+namespace {
+
+// A text, and the variants and cases whose results bear it.
+struct Bearers {
+  std::string text;
+  std::set<std::string> variants{};
+  std::set<const RankedCase*> cases{};
+};
+
+template <class TextOf>
+std::vector<Bearers> by_text(std::span<const RankedCase> cases, TextOf text_of) {
+  std::vector<Bearers> groups;
+  std::map<std::string, std::size_t> places;
+  for (const RankedCase& ranked : cases) {
+    for (const Standing& standing : ranked.standings) {
+      const std::string text = text_of(*standing.result);
+      if (text.empty()) continue;
+      const std::size_t place = places.try_emplace(text, groups.size()).first->second;
+      if (place == groups.size()) groups.push_back({text});
+      groups[place].variants.insert(standing.result->variant);
+      groups[place].cases.insert(&ranked);
+    }
+  }
+  return groups;
+}
+
+std::string names_of(const Bearers& group) {
+  return joined({group.variants.begin(), group.variants.end()});
+}
+
+std::string who(const Bearers& group, const RankedStudy& study) {
+  const bool all = std::ranges::all_of(
+      study.variants, [&](const std::string& variant) { return group.variants.contains(variant); });
+  return all && study.variants.size() > 2 ? "every variant" : names_of(group);
+}
+
+std::string tally_text(const Tally& tally) {
+  std::vector<std::string> parts;
+  if (tally.failed > 0) parts.push_back(fmt::format("{} FAILED", tally.failed));
+  if (tally.passed > 0) parts.push_back(fmt::format("{} passed", tally.passed));
+  if (tally.skipped > 0) parts.push_back(fmt::format("{} skipped", tally.skipped));
+  return joined(parts);
+}
+
+}  // namespace
+
+void Tally::add(const Result& result) {
+  ++(result.status == Status::passed ? passed : result.status == Status::failed ? failed : skipped);
+}
+
+Tally tally(const Report& report) {
+  Tally all;
+  for (const Result& result : report.results) all.add(result);
+  return all;
+}
+
+Table verdict_table(const RankedStudy& study) {
+  const RankedCase* leading = leading_case(study);
+  std::map<std::string, Tally> tallies;
+  std::map<std::string, std::string> explanations;
+  for (const RankedCase& ranked : study.cases) {
+    for (const Standing& standing : ranked.standings) {
+      const Result& result = *standing.result;
+      tallies[result.variant].add(result);
+      if (&ranked == leading) explanations[result.variant] = result.explanation;
+    }
+  }
+  Table table{.columns = {{"variant"},
+                          {counted(study.cases.size(), "case")},
+                          {leading != nullptr ? "why, on " + case_label(*leading->problem) : ""}}};
+  for (const std::string& variant : study.variants) {
+    table.rows.push_back({variant, tally_text(tallies[variant]), explanations[variant]});
+  }
+  return without_empty_columns(table);
+}
+
+std::string agreement_line(const RankedStudy& study) {
+  std::size_t compared = 0;
+  std::size_t agreed = 0;
+  for (const RankedCase& ranked : study.cases) {
+    const auto groups = agreeing_groups(ranked);
+    if (groups.empty() || (groups.size() == 1 && groups[0].size() == 1)) continue;
+    ++compared;
+    if (groups.size() == 1) ++agreed;
+  }
+  if (compared == 0) return "";
+  return fmt::format("the variants that passed agree bit for bit on {} of {}", agreed,
+                     counted(compared, "case"));
+}
+
+std::vector<std::string> output_lines(const RankedCase& ranked) {
+  const auto groups = by_text(std::span(&ranked, 1), [](const Result& result) {
+    return result.status == Status::passed ? result.output_value : "";
+  });
+  std::vector<std::string> lines;
+  lines.reserve(groups.size());
+  for (const Bearers& group : groups) {
+    lines.push_back(fmt::format("{} = {}{}", case_label(*ranked.problem), group.text,
+                                groups.size() > 1 ? " (" + names_of(group) + ")" : ""));
+  }
+  return lines;
+}
+
+std::vector<std::string> note_lines(const RankedStudy& study) {
+  std::vector<std::string> lines;
+  for (const Bearers& group : by_text(study.cases, [](const Result& r) { return r.note; })) {
+    lines.push_back(fmt::format("note on {}: {}", who(group, study), group.text));
+  }
+  return lines;
+}
+
+std::vector<std::string> skip_lines(const RankedStudy& study) {
+  const auto reason = [](const Result& r) { return r.status == Status::skipped ? r.reason : ""; };
+  std::vector<std::string> lines;
+  for (const Bearers& group : by_text(study.cases, reason)) {
+    lines.push_back(fmt::format("skipped {} on {}: {}", who(group, study),
+                                counted(group.cases.size(), "case"), group.text));
+  }
+  return lines;
+}
+
+std::vector<Failures> failures_of(const RankedStudy& study) {
+  std::map<std::string, Failures> by_variant;
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const RankedCase& ranked : study.cases) {
+    for (const Standing& standing : ranked.standings) {
+      const Result& result = *standing.result;
+      if (result.status != Status::failed) continue;
+      Failures& failures =
+          by_variant.try_emplace(result.variant, Failures{result.variant}).first->second;
+      const bool is_new = seen.emplace(result.variant, finding_kinds(result)).second;
+      auto& results = failures.results;
+      results.insert(is_new ? results.begin() + failures.distinct++ : results.end(), &result);
+    }
+  }
+  std::vector<Failures> all;
+  all.reserve(by_variant.size());
+  for (auto& [variant, failures] : by_variant) all.push_back(std::move(failures));
+  return all;
+}
+
+std::string source_lines(const Finding& finding) {
+  std::vector<std::string> lines;
+  for (const Site& site : finding.sites) {
+    if (site.source.file.empty()) continue;
+    std::string line = fmt::format("{}:{}", site.source.file, site.source.line);
+    if (!site.source.text.empty()) line += ": " + site.source.text;
+    if (lines.empty() || lines.back() != line) lines.push_back(line);
+  }
+  return joined(lines, "\n");
+}
+
+}  // namespace kstudy

@@ -1,0 +1,33 @@
+// How numbers, cases and lists read, the same in every format made for people.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reports/report.hpp"
+
+namespace kstudy {
+
+// With `digits` significant digits, never an exponent; "-" if it is not finite.
+std::string number_text(double value, int digits = 3);
+// Likewise, without trailing zeros: 4 and 4.25.
+std::string short_number_text(double value);
+std::string time_text(double microseconds);
+std::string bytes_text(double bytes);
+
+// "1 case", "2 cases"
+std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural_end = "s");
+std::string joined(const std::vector<std::string>& items, std::string_view separator = ", ");
+
+// "1000x37 f32 sum", then whatever else is not the default: ", offset 1, hot cache".
+std::string case_label(const Case& problem);
+// "NVIDIA H100 (nvidia)"
+std::string device_label(const Environment& environment);
+
+// One line, in which control characters are spelled out so that they cannot drive a terminal.
+std::string printable(std::string_view text);
+std::vector<std::string_view> lines_of(std::string_view text);
+
+}  // namespace kstudy
