@@ -1,0 +1,1 @@
+studies += {'reduction': ['naive', 'static_shared', 'dynamic_shared', 'shuffle', 'shuffle_2d', 'unroll', 'inline_asm', 'vendor']}

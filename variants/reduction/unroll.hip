@@ -1,0 +1,78 @@
+// shuffle with eight elements a thread, in unrolled loops. Eight loads are in flight before the
+// first is used, and the shuffles and the barrier are paid once for eight times the bytes.
+#include <kstudy/reduction.hpp>
+
+namespace {
+
+constexpr unsigned block_size = 256;
+constexpr unsigned items = 8;
+constexpr unsigned tile_size = block_size * items;
+
+// Leaves the result in lane 0. Every lane of the wave must call it.
+template <class Op, class A>
+__device__ __forceinline__ A reduce_wave(A value) {
+  for (unsigned half = warpSize / 2; half > 0; half /= 2) {
+    value = Op{}(value, kstudy::shuffle_down(value, half));
+  }
+  return value;
+}
+
+// A is the type to compute in.
+template <class A, class Op, class Out, class In>
+__global__ void __launch_bounds__(block_size)
+    reduce_blocks(Out* out, const In* in, std::size_t count) {
+  __shared__ A wave_results[block_size / 32];  // enough for either wave size
+  const unsigned thread = threadIdx.x;
+  const unsigned lane = thread % warpSize;
+  const unsigned wave = thread / warpSize;
+
+  // The grid stops at 65,535 blocks, so on a longer input a block takes several tiles.
+  A value = Op::template identity<A>;
+  for (std::size_t tile = blockIdx.x * tile_size; tile < count; tile += gridDim.x * tile_size) {
+    const In* first = in + tile;
+    if (tile + tile_size <= count) {
+      // A thread's items lie a block apart, so that each load coalesces across the wave.
+      In loaded[items];
+#pragma unroll
+      for (unsigned i = 0; i < items; ++i) loaded[i] = first[i * block_size + thread];
+#pragma unroll
+      for (unsigned i = 0; i < items; ++i) value = Op{}(value, A(loaded[i]));
+    } else {
+      for (unsigned i = thread; tile + i < count; i += block_size) value = Op{}(value, A(first[i]));
+    }
+  }
+
+  value = reduce_wave<Op>(value);
+  if (lane == 0) wave_results[wave] = value;
+  __syncthreads();  // the first wave reads what the others wrote
+
+  if (wave == 0) {
+    value = Op::template identity<A>;
+    if (lane < block_size / warpSize) value = wave_results[lane];
+    value = reduce_wave<Op>(value);
+    if (lane == 0) out[blockIdx.x] = Out(value);
+  }
+}
+
+// Each pass leaves one value a block, and the next pass reduces those. No atomics are involved, so
+// a float sum adds in the same order every time.
+template <class A, class Op, class Out, class In>
+void reduce(Out* out, const In* in, std::size_t count, kstudy::Gpu& gpu) {
+  const unsigned blocks = kstudy::capped_grid(kstudy::ceil_div(count, tile_size));
+  if (blocks == 1) {
+    reduce_blocks<A, Op, Out, In><<<1, block_size, 0, gpu.stream>>>(out, in, count);
+  } else {
+    A* partials = gpu.scratch<A>(blocks);
+    reduce_blocks<A, Op, A, In><<<blocks, block_size, 0, gpu.stream>>>(partials, in, count);
+    reduce<A, Op>(out, partials, blocks, gpu);
+  }
+}
+
+template <class T, class Op>
+void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
+  reduce<kstudy::Accumulator<T, Op>, Op>(p.out, p.in, p.count, gpu);
+}
+
+}  // namespace
+
+KSTUDY_VARIANT(reduction, unroll, launch, "Shuffles, with eight loads in flight a thread");

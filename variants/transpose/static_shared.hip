@@ -1,0 +1,40 @@
+// A block turns a 32x32 tile in shared memory: each thread stores one cell and takes back its
+// mirror image. Lanes now run along a row of the output too, so reads and writes both coalesce.
+#include <kstudy/transpose.hpp>
+
+namespace {
+
+constexpr unsigned side = 32;
+constexpr unsigned block_size = side * side;
+
+template <class T>
+__global__ void __launch_bounds__(block_size)
+    turn_tiles(T* out, const T* in, std::size_t rows, std::size_t cols) {
+  // The spare column spreads each column of the tile over all 32 banks instead of one.
+  __shared__ T tile[side][side + 1];
+  const unsigned x = threadIdx.x;
+  const unsigned y = threadIdx.y;
+
+  // A grid stops at 65,535 blocks a side. These loops turn again only on a longer matrix.
+  for (std::size_t top = blockIdx.y * side; top < rows; top += gridDim.y * side) {
+    for (std::size_t left = blockIdx.x * side; left < cols; left += gridDim.x * side) {
+      if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
+      __syncthreads();  // the mirror cell comes from another wave
+
+      if (left + y < cols && top + x < rows) out[(left + y) * rows + top + x] = tile[x][y];
+      __syncthreads();  // the next tile must not overwrite cells that are still being read
+    }
+  }
+}
+
+template <class T>
+void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  const dim3 block(side, side);
+  const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
+                  kstudy::capped_grid(kstudy::ceil_div(p.rows, side)));
+  turn_tiles<T><<<grid, block, 0, gpu.stream>>>(p.out, p.in, p.rows, p.cols);
+}
+
+}  // namespace
+
+KSTUDY_VARIANT(transpose, static_shared, launch, "A padded 32x32 tile in shared memory");
