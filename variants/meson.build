@@ -1,2 +1,9 @@
 # Each folder adds {study: [variant, ...]}. It holds study.cpp and one NAME.hip a variant.
 studies = {}
+
+subdir('transpose')
+subdir('reduction')
+subdir('saxpy')
+subdir('vector_add')
+subdir('device_globals')
+subdir('streams')

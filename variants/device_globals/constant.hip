@@ -1,0 +1,31 @@
+// memcpy_to_symbol with the variables in constant memory. Its cache hands one address to a whole
+// wave at once, which suits g. But a wave reads 16 entries of the table, and on NVIDIA those take
+// turns.
+#include <kstudy/device_globals.hpp>
+
+namespace {
+
+constexpr unsigned block_size = 256;
+constexpr unsigned table_size = kstudy::DeviceGlobals::table_size;
+
+__constant__ float g;
+__constant__ float table[table_size];
+
+__global__ void add_globals(float* out, const float* in, std::size_t count) {
+  const std::size_t first = blockIdx.x * block_size + threadIdx.x;
+  for (std::size_t i = first; i < count; i += gridDim.x * block_size) {
+    out[i] = in[i] + g + table[i % table_size];
+  }
+}
+
+void launch(const kstudy::DeviceGlobals& p, kstudy::Gpu& gpu) {
+  kstudy::check(hipMemcpyToSymbol(HIP_SYMBOL(g), &p.g, sizeof(float)));
+  kstudy::check(hipMemcpyToSymbol(HIP_SYMBOL(table), p.table, table_size * sizeof(float)));
+
+  const unsigned blocks = kstudy::capped_grid(kstudy::ceil_div(p.count, block_size));
+  add_globals<<<blocks, block_size, 0, gpu.stream>>>(p.out, p.in, p.count);
+}
+
+}  // namespace
+
+KSTUDY_VARIANT(device_globals, constant, launch, "hipMemcpyToSymbol to __constant__ variables");

@@ -1,0 +1,1 @@
+studies += {'saxpy': ['naive', 'grid_stride', 'tuned', 'vendor']}

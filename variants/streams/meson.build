@@ -1,0 +1,1 @@
+studies += {'streams': ['one_stream', 'two_streams', 'pipelined', 'zero_copy']}

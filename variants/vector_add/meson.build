@@ -1,0 +1,1 @@
+studies += {'vector_add': ['naive', 'grid_stride', 'tuned']}
