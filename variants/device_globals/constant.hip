@@ -3,13 +3,15 @@
 // turns.
 #include <kstudy/device_globals.hpp>
 
+constexpr unsigned table_size = kstudy::DeviceGlobals::table_size;
+
+// `static`, and outside the unnamed namespace: in it, hipcc 5.2 would optimise them away.
+static __constant__ float g;
+static __constant__ float table[table_size];
+
 namespace {
 
 constexpr unsigned block_size = 256;
-constexpr unsigned table_size = kstudy::DeviceGlobals::table_size;
-
-__constant__ float g;
-__constant__ float table[table_size];
 
 __global__ void add_globals(float* out, const float* in, std::size_t count) {
   const std::size_t first = blockIdx.x * block_size + threadIdx.x;

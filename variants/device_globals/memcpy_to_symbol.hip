@@ -2,13 +2,15 @@
 // runtime now refuses a copy that would run past the variable's end.
 #include <kstudy/device_globals.hpp>
 
+constexpr unsigned table_size = kstudy::DeviceGlobals::table_size;
+
+// `static`, and outside the unnamed namespace: in it, hipcc 5.2 would optimise them away.
+static __device__ float g;
+static __device__ float table[table_size];
+
 namespace {
 
 constexpr unsigned block_size = 256;
-constexpr unsigned table_size = kstudy::DeviceGlobals::table_size;
-
-__device__ float g;
-__device__ float table[table_size];
 
 __global__ void add_globals(float* out, const float* in, std::size_t count) {
   const std::size_t first = blockIdx.x * block_size + threadIdx.x;
