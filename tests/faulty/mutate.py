@@ -1,24 +1,22 @@
 #!/usr/bin/env python3
 """Mutates the built-in variants and runs the mutants on the emulator.
 
-Exits 1 if a mutant survives and survivors.toml gives no reason for it.
+Exits 1 if a mutant survives and survivors.py gives no reason for it.
 """
 
 import argparse
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
-import tomllib
 from collections import Counter
 from dataclasses import dataclass
-from fnmatch import fnmatch
 from pathlib import Path
 
 from mutants import GRID_LIMIT, VARIANTS, Mutant, write_mutants
-
-SURVIVORS = tomllib.loads(Path(__file__).with_name("survivors.toml").read_text())["survivor"]
+from survivors import SURVIVORS
 
 # Most mutants fail on these, which spares them the whole `check` suite.
 SMALL_CASES = {
@@ -59,16 +57,15 @@ def failing(kstudy: Path, source: Path, mutants: list[Mutant], trial: Round) -> 
 
 def listed_outcome(mutant: Mutant) -> str:
     for entry in SURVIVORS:
-        in_file = any(fnmatch(mutant.file, pattern) for pattern in entry["files"])
-        if in_file and any(code in mutant.code for code in entry["code"]):
-            return str(entry["outcome"])
+        if re.match(entry.files, mutant.file) and any(code in mutant.code for code in entry.code):
+            return entry.outcome
     return "unexplained"
 
 
 def outcomes(kstudy: Path, variant: str, folder: Path, quick: bool) -> dict[Mutant, str]:
     source = folder / f"{variant.replace('/', '_')}.hip"
     control, *alive = write_mutants(variant, source, f32_only=quick)
-    found = {}
+    found: dict[Mutant, str] = {}
     for trial in rounds(variant.split("/")[0], quick):
         if not alive:
             break

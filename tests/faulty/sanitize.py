@@ -9,118 +9,135 @@ import argparse
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import gallery
 from gallery import Exhibit
 
-TOOLS = ("memcheck", "racecheck", "initcheck", "synccheck")
+# Each tool, and what a source must hold for the tool to have anything to watch.
+TOOLS = {"memcheck": "", "initcheck": "", "racecheck": "__shared__", "synccheck": "__sync|__shfl"}
 
-# The sanitizer slows these past any patience, and none has the sort of fault that it looks for.
-TOO_SLOW = {"count_in_an_int", "long_spin", "sum_stalls"}
+# Too slow under the sanitizer, or fatal to the process that it watches.
+NOT_SANITIZED = {"count_in_an_int", "long_spin", "sum_stalls", "host_crash"}
 
-
-def run(command: list[str], limit: float) -> str | None:
-    """The command's output, or None if it ran out of time."""
-    with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, start_new_session=True
-    ) as process:
-        try:
-            return process.communicate(timeout=limit)[0]
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGKILL)
-            return None
+Findings = dict[Exhibit, set[str]]
 
 
+def sizes(case: tuple[str, ...]) -> list[str]:
+    """The numbers that bare_launch takes. The gallery's elements have four bytes."""
+    flags = dict(zip(case[1::2], case[2::2], strict=True))
+    rows, cols, *_ = *map(int, flags["--shape"].split("x")), 1
+    in_bytes = 4 * rows * cols
+    out_bytes = in_bytes if case[0] == "transpose" else 8 if flags.get("--dtype") == "i32" else 4
+    return [str(n) for n in (in_bytes, out_bytes, 4 * int(flags.get("--offset", 0)), rows, cols)]
+
+
+@dataclass(frozen=True)
 class Bench:
-    def __init__(self, kstudy: Path, folder: Path, limit: float) -> None:
-        self.kstudy = kstudy
-        self.folder = folder
-        self.limit = limit
+    kstudy: Path
+    folder: Path
 
-    def cache(self, exhibit: Exhibit, backend: str) -> Path:
-        return self.folder / f"{exhibit.name}-{backend}"
+    def run(self, log: str, *command: str | Path, cache: str = "") -> str:
+        environment = os.environ | {"XDG_CACHE_HOME": str(self.folder / cache)}
+        path = self.folder / f"{log}.log"
+        with path.open("w") as file:
+            subprocess.run(["timeout", "90", *command], stdout=file, stderr=file, env=environment)
+        return path.read_text(errors="replace")
 
-    def findings(self, exhibit: Exhibit, backend: str) -> set[str] | None:
-        if exhibit.verdict(backend) is None:
-            return None
-        cache = self.cache(exhibit, backend)
-        report = cache.with_suffix(".json")
-        command = ["env", f"XDG_CACHE_HOME={cache}", str(self.kstudy), "run"]
-        command += [*exhibit.arguments(backend), *gallery.selection([exhibit])]
-        output = run([*command, "--json", str(report)], limit=120)
-        if not report.exists():
-            return {f"(no report: {(output or 'out of time').strip().splitlines()[-1]})"}
-        results = json.loads(report.read_text())["results"]
-        return gallery.kinds(next(r for r in results if r["variant"] == exhibit.name))
+    def build_bare_launch(self) -> None:
+        include = gallery.FOLDER.parents[1] / "include"
+        command = ["nvcc", "-std=c++20", "-cudart=shared", "-Xlinker=--export-dynamic"]
+        command += [f"-I{include}", f"-I{include}/kstudy/backends/nvidia"]
+        command += [str(gallery.FOLDER / "bare_launch.cpp"), "-o", str(self.folder / "bare_launch")]
+        subprocess.run(command, check=True)
 
-    def complaint(self, exhibit: Exhibit, tool: str) -> str:
-        """The tool's name if it reports an error, and "" if it reports none."""
-        libraries = list(self.cache(exhibit, "nvidia").rglob("*.so"))
-        if len(libraries) != 1:
-            return f"({tool}: not built)"
-        worker = self.kstudy.with_name("kstudy-worker-nvidia")
-        command = ["compute-sanitizer", "--tool", tool, str(worker), *exhibit.case]
-        command += ["--load", str(libraries[0]), "--variant", exhibit.name, "--once"]
-        output = run(command, self.limit)
-        (self.folder / f"{exhibit.name}-{tool}.log").write_text(output or "")
-        summary = re.search(r"(?:ERROR|RACECHECK) SUMMARY: (\d+)", output or "")
-        if summary is None:
-            return f"({tool}: no answer)"
-        return tool if int(summary[1]) > 0 else ""
+    def verdicts(self, backend: str, batch: list[Exhibit]) -> Findings:
+        name = f"{batch[0].name}-{backend}"
+        report = self.folder / f"{name}.json"
+        arguments = [*batch[0].arguments(backend), *gallery.selection(batch)]
+        self.run(name, self.kstudy, "run", *arguments, "--json", report, cache=backend)
+        results = json.loads(report.read_text())["results"] if report.exists() else []
+        kinds = {result["variant"]: gallery.kinds(result) for result in results}
+        return {exhibit: kinds.get(exhibit.name, {"(no result)"}) for exhibit in batch}
+
+    def complaints(self, tool: str, batch: list[Exhibit]) -> Findings:
+        """A process is slow to start, so a batch is split only if the tool objects to it."""
+        libraries = [so for e in batch for so in self.folder.glob(f"nvidia/**/{e.path.name}.so")]
+        command = ["compute-sanitizer", "--tool", tool, str(self.folder / "bare_launch")]
+        log = f"{batch[0].name}-{tool}-{len(batch)}"
+        output = self.run(log, *command, *sizes(batch[0].case), *libraries)
+        errors = re.search(r"(?:ERROR|RACECHECK) SUMMARY: (\d+)", output)
+        finished = "every launch finished" in output and len(libraries) == len(batch)
+        if errors and errors[1] == "0" and finished:
+            return {exhibit: set() for exhibit in batch}
+        if len(batch) > 1:
+            halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
+            with ThreadPoolExecutor() as pool:
+                first, second = pool.map(lambda half: self.complaints(tool, half), halves)
+            return first | second
+        if errors and errors[1] != "0":
+            return {batch[0]: {tool}}
+        return {batch[0]: set() if errors and "stopped: " in output else {f"({tool}: no answer)"}}
 
 
-def cell(kinds: set[str] | None) -> str:
-    return "not run" if kinds is None else ", ".join(sorted(kinds)) or "–"
+def measure(bench: Bench, pool: ThreadPoolExecutor) -> dict[str, Findings]:
+    built = pool.submit(bench.build_bare_launch)
+    runs = [
+        (backend, pool.submit(bench.verdicts, backend, batch))
+        for backend in ("nvidia", "cpu")
+        for batch in gallery.batches(backend).values()
+    ]
+    built.result()
+    for backend, run in list(runs):
+        if backend != "nvidia":
+            continue
+        for tool, watched in TOOLS.items():
+            batch = [e for e in run.result() if e.name not in NOT_SANITIZED]  # now it is built
+            if batch := [e for e in batch if re.search(watched, e.path.read_text())]:
+                runs.append(("sanitizer", pool.submit(bench.complaints, tool, batch)))
+
+    columns: dict[str, Findings] = defaultdict(dict)
+    for column, run in runs:
+        for exhibit, found in run.result().items():
+            columns[column].setdefault(exhibit, set()).update(found)
+    return columns
 
 
-def compare(bench: Bench, exhibits: list[Exhibit], pool: ThreadPoolExecutor) -> int:
-    backends = ("cpu", "nvidia")
-    found = {(e, b): pool.submit(bench.findings, e, b) for b in backends[::-1] for e in exhibits}
-    complaints: dict[Exhibit, list[Future[str]]] = {}
-    for exhibit in exhibits:
-        if exhibit.gpu is not None and exhibit.name not in TOO_SLOW:
-            found[exhibit, "nvidia"].result()  # it builds the library that the tools load
-            complaints[exhibit] = [pool.submit(bench.complaint, exhibit, tool) for tool in TOOLS]
-
-    print("| variant | kstudy, emulator | kstudy, GPU | compute-sanitizer |")
-    print("| --- | --- | --- | --- |")
-    surprises = []
-    for exhibit in exhibits:
-        row = [f"`{exhibit.path.parent.name}/{exhibit.name}`"]
-        for backend in backends:
-            kinds, verdict = found[exhibit, backend].result(), exhibit.verdict(backend)
-            row.append(cell(kinds))
-            if kinds is not None and verdict is not None and not verdict.allows(kinds):
-                surprises.append(f"{exhibit.name} on {backend}: {cell(kinds)}")
-        tools = complaints.get(exhibit)
-        row.append(cell(None if tools is None else {tool.result() for tool in tools} - {""}))
-        print(f"| {' | '.join(row)} |", flush=True)
-    for surprise in surprises:
-        print(f"not the stated verdict: {surprise}", file=sys.stderr)
-    return 1 if surprises else 0
+def cell(found: set[str] | None) -> str:
+    return "not run" if found is None else ", ".join(sorted(found)) or "–"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kstudy", type=Path, help="the program, such as build/kstudy")
-    parser.add_argument("names", nargs="*", help="some of the gallery's variants; default all")
-    parser.add_argument("--keep", type=Path, help="a folder for the reports and the tools' logs")
-    parser.add_argument("--limit", type=float, default=30, help="seconds for one run of a tool")
+    parser.add_argument("--keep", type=Path, help="a new folder for the reports and the logs")
     options = parser.parse_args()
-    if unknown := set(options.names) - {exhibit.name for exhibit in gallery.EXHIBITS}:
-        parser.error(f"the gallery has no variant {min(unknown)}")
-    exhibits = [e for e in gallery.EXHIBITS if e.name in options.names or not options.names]
-
     with tempfile.TemporaryDirectory() as temporary, ThreadPoolExecutor(os.cpu_count()) as pool:
-        folder = (options.keep or Path(temporary)).resolve()
-        folder.mkdir(parents=True, exist_ok=True)
-        return compare(Bench(options.kstudy.resolve(), folder, options.limit), exhibits, pool)
+        folder = (options.keep or Path(temporary, "logs")).resolve()
+        if folder.exists():
+            parser.error(f"{folder} exists; --keep needs a new folder")
+        folder.mkdir(parents=True)
+        columns = measure(Bench(options.kstudy.resolve(), folder), pool)
+
+    print("| variant | kstudy, emulator | kstudy, GPU | compute-sanitizer |")
+    print("| --- | --- | --- | --- |")
+    for exhibit in gallery.EXHIBITS:
+        cells = [cell(columns[column].get(exhibit)) for column in ("cpu", "nvidia", "sanitizer")]
+        print(f"| `{exhibit.path.parent.name}/{exhibit.name}` | {' | '.join(cells)} |")
+
+    status = 0
+    for backend in ("cpu", "nvidia"):
+        for exhibit, found in columns[backend].items():
+            if (verdict := exhibit.verdict(backend)) and not verdict.allows(found):
+                print(f"{exhibit.name} on {backend} got {cell(found)}", file=sys.stderr)
+                status = 1
+    return status
 
 
 if __name__ == "__main__":
