@@ -19,8 +19,6 @@ void append(std::vector<T>& to, const std::vector<T>& more) {
   to.insert(to.end(), more.begin(), more.end());
 }
 
-std::string blank_if_zero(double value) { return value == 0 ? "" : short_number_text(value); }
-
 std::string gain_text(const Standing& standing) {
   return standing.gain ? number_text(*standing.gain) + "x" : "";
 }
@@ -29,7 +27,7 @@ Row timing_cells(const Standing& standing) {
   const Timing* timing = timing_of(*standing.result);
   if (timing == nullptr) return {};
   const double spread = 50 * (timing->high_us - timing->low_us) / timing->median_us;
-  return {time_text(timing->median_us), spread > 0 ? fmt::format("±{:.1f}%", spread) : "",
+  return {time_text(timing->median_us), spread > 0 ? fmt::format("±{:.2f}%", spread) : "",
           number_text(timing->gb_per_s, 4),
           standing.percent_of_ceiling ? fmt::format("{:.1f}", *standing.percent_of_ceiling) : "",
           gain_text(standing)};
@@ -43,10 +41,10 @@ Row model_cells(const Standing& standing) {
           gain_text(standing),
           short_number_text(load_sectors_per_request(counters)) + " / " +
               short_number_text(store_sectors_per_request(counters)),
-          total.worst_bank_conflict > 1 ? fmt::format("{}-way", total.worst_bank_conflict) : "",
-          blank_if_zero(total.barriers),
-          blank_if_zero(total.shuffles),
-          blank_if_zero(total.atomics),
+          conflict_text(total),
+          count_text(total.barriers),
+          count_text(total.shuffles),
+          count_text(total.atomics),
           counters.launches > 1 ? std::to_string(counters.launches) : ""};
 }
 
@@ -68,20 +66,20 @@ Table case_table(const RankedCase& ranked, const std::string& baseline) {
   Table table{.columns = {{"rank"}, {"variant"}, {"verdict"}}};
   const bool timed = ranked.measure == Measure::time;
   if (timed) {
-    append(table.columns, {{"time", true},
-                           {"95% CI", true},
-                           {"GB/s", true},
-                           {"% of ceiling", true},
-                           {"vs " + baseline, true}});
+    append(table.columns, {{"time", Column::number},
+                           {"95% CI", Column::number},
+                           {"GB/s", Column::number},
+                           {"% of ceiling", Column::number},
+                           {"vs " + baseline, Column::number}});
   } else {
-    append(table.columns, {{"cost", true},
-                           {"vs " + baseline, true},
-                           {"sectors ld / st", true},
-                           {"conflict", true},
-                           {"barriers", true},
-                           {"shuffles", true},
-                           {"atomics", true},
-                           {"launches", true}});
+    append(table.columns, {{"cost", Column::number},
+                           {"vs " + baseline, Column::number},
+                           {"sectors ld / st", Column::number},
+                           {"conflict", Column::number},
+                           {"barriers", Column::number},
+                           {"shuffles", Column::number},
+                           {"atomics", Column::number},
+                           {"launches", Column::number}});
   }
   for (const Standing& standing : ranked.standings) {
     const Result& result = *standing.result;
@@ -127,22 +125,6 @@ std::string finding_kinds(const Result& result) {
 std::string verdict_text(const Result& result) {
   if (result.status != Status::failed) return std::string(name_of(result.status));
   return result.findings.empty() ? "FAILED" : "FAILED: " + finding_kinds(result);
-}
-
-std::vector<Column> count_columns() {
-  return {{"sectors a load", true}, {"sectors a store", true}, {"worst conflict", true},
-          {"barriers", true},       {"shuffles", true},        {"atomics", true},
-          {"idle lanes", true}};
-}
-
-std::vector<std::string> count_cells(const Counts& counts) {
-  return {blank_if_zero(sectors_per_request(counts.loads)),
-          blank_if_zero(sectors_per_request(counts.stores)),
-          counts.worst_bank_conflict > 1 ? fmt::format("{}-way", counts.worst_bank_conflict) : "",
-          blank_if_zero(counts.barriers),
-          blank_if_zero(counts.shuffles),
-          blank_if_zero(counts.atomics),
-          counts.idle_lanes > 0 ? fmt::format("{:.0f}%", idle_percent(counts)) : ""};
 }
 
 }  // namespace kstudy

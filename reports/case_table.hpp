@@ -21,8 +21,4 @@ std::vector<std::string> best_configurations(const RankedCase& ranked);
 std::string verdict_text(const Result& result);
 std::string finding_kinds(const Result& result);
 
-// The headings and cells of what the emulator counted, for a launch or for one line.
-std::vector<Column> count_columns();
-std::vector<std::string> count_cells(const Counts& counts);
-
 }  // namespace kstudy

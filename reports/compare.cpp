@@ -79,14 +79,17 @@ struct Differences {
   Table times{.columns = {{"study"},
                           {"case"},
                           {"variant"},
-                          {"old", true},
-                          {"new", true},
-                          {"change", true},
-                          {"interval", true},
+                          {"old", Column::number},
+                          {"new", Column::number},
+                          {"change", Column::number},
+                          {"interval", Column::number},
                           {"verdict"}}};
-  Table costs{
-      .columns = {
-          {"study"}, {"case"}, {"variant"}, {"old", true}, {"new", true}, {"change", true}}};
+  Table costs{.columns = {{"study"},
+                          {"case"},
+                          {"variant"},
+                          {"old", Column::number},
+                          {"new", Column::number},
+                          {"change", Column::number}}};
   std::array<std::vector<std::string>, no_event> events{};
   std::array<std::size_t, trend_names.size()> trends{};
   std::size_t regressions = 0;

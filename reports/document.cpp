@@ -30,7 +30,7 @@ std::vector<Row> aligned_rows(const Table& table, std::string (*escape)(std::str
     }
     for (Row& row : rows) {
       const std::size_t padding = width - std::min(width, characters_in(row[c]));
-      row[c].insert(table.columns[c].numeric ? 0 : row[c].size(), padding, ' ');
+      row[c].insert(table.columns[c].content == Column::number ? 0 : row[c].size(), padding, ' ');
     }
   }
   return rows;
@@ -78,7 +78,7 @@ std::string markdown_table(const Table& table) {
   Row rule;
   for (std::size_t c = 0; c < table.columns.size(); ++c) {
     rule.emplace_back(std::max<std::size_t>(characters_in(rows[0][c]), 3), '-');
-    if (table.columns[c].numeric) rule.back().back() = ':';
+    if (table.columns[c].content == Column::number) rule.back().back() = ':';
   }
   rows.insert(rows.begin() + 1, rule);
   std::string out;

@@ -7,8 +7,9 @@
 namespace kstudy {
 
 struct Column {
+  enum Content { words, number, source };
   std::string heading{};
-  bool numeric = false;
+  Content content = words;
 };
 
 struct Table {

@@ -1,5 +1,15 @@
-# Static, so that a worker links only the JSON. -O1 keeps the first build short.
-reports_lib = static_library('reports',
+# Two static libraries, so that a worker links only the first. Each is one translation unit at -O1:
+# file by file, parsing the same headers again takes most of the time.
+quick_to_build = ['optimization=1', 'unity=on', 'unity_size=100']
+
+report_json_lib = static_library('report-json',
+  files('files.cpp', 'json_read.cpp', 'json_write.cpp', 'ranking.cpp'),
+  include_directories: includes,
+  dependencies: [fmt_dep, json_dep],
+  override_options: quick_to_build,
+)
+
+renderers_lib = static_library('renderers',
   files(
     'case_table.cpp',
     'change.cpp',
@@ -7,22 +17,28 @@ reports_lib = static_library('reports',
     'document.cpp',
     'explain.cpp',
     'exports.cpp',
-    'files.cpp',
-    'json_read.cpp',
-    'json_write.cpp',
+    'html/answer.cpp',
+    'html/bar_chart.cpp',
+    'html/counters.cpp',
+    'html/markup.cpp',
+    'html/page.cpp',
+    'html/size_chart.cpp',
+    'html/study_section.cpp',
+    'html/verdict_matrix.cpp',
     'merge.cpp',
-    'ranking.cpp',
     'table.cpp',
     'verdicts.cpp',
     'wording.cpp',
   ),
   include_directories: includes,
   dependencies: [fmt_dep, json_dep],
-  override_options: ['optimization=1'],
+  override_options: quick_to_build,
 )
 
 reports_dep = declare_dependency(
-  link_with: reports_lib,
+  link_with: [renderers_lib, report_json_lib],
   include_directories: includes,
   dependencies: [fmt_dep, json_dep],
 )
+
+install_data('report.schema.json', install_dir: get_option('datadir') / 'kstudy')

@@ -34,6 +34,12 @@ std::string bytes_text(double bytes) {
   return short_number_text(bytes) + " GiB";
 }
 
+std::string count_text(std::uint64_t count) { return count == 0 ? "" : std::to_string(count); }
+
+std::string conflict_text(const Counts& counts) {
+  return counts.worst_bank_conflict > 1 ? fmt::format("{}-way", counts.worst_bank_conflict) : "";
+}
+
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural_end) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural_end);
 }
@@ -48,9 +54,12 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
 }
 
 std::string case_label(const Case& problem) {
+  return (problem.shape.empty() ? "scalar" : shape_text(problem.shape)) + " " + kind_label(problem);
+}
+
+std::string kind_label(const Case& problem) {
   const Case usual;
-  std::string label =
-      (problem.shape.empty() ? "scalar" : shape_text(problem.shape)) + " " + problem.dtype;
+  std::string label = problem.dtype;
   if (!problem.op.empty()) label += " " + problem.op;
   if (problem.values != usual.values) label += ", " + problem.values;
   if (problem.offset != usual.offset) label += fmt::format(", offset {}", problem.offset);

@@ -17,12 +17,18 @@ std::string short_number_text(double value);
 std::string time_text(double microseconds);
 std::string bytes_text(double bytes);
 
+// For tables, in which nothing to report is an empty cell.
+std::string count_text(std::uint64_t count);
+std::string conflict_text(const Counts& counts);
+
 // "1 case", "2 cases"
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural_end = "s");
 std::string joined(const std::vector<std::string>& items, std::string_view separator = ", ");
 
 // "1000x37 f32 sum", then whatever else is not the default: ", offset 1, hot cache".
 std::string case_label(const Case& problem);
+// The same without the shape.
+std::string kind_label(const Case& problem);
 // "NVIDIA H100 (nvidia)"
 std::string device_label(const Environment& environment);
 

@@ -8,6 +8,7 @@
 #include "reports/compare.hpp"
 #include "reports/exports.hpp"
 #include "reports/files.hpp"
+#include "reports/html/page.hpp"
 #include "reports/json.hpp"
 #include "reports/merge.hpp"
 #include "reports/ranking.hpp"
@@ -28,6 +29,7 @@ Renderer renderer_for(const std::string& format) {
   if (format == "table") return render_table;
   if (format == "markdown") return render_markdown;
   if (format == "csv") return render_csv;
+  if (format == "html") return render_html;
   if (format == "gbench") return render_gbench;
   throw UserError("there is no format " + format + "; use table, markdown, csv, html or gbench");
 }
