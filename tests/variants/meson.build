@@ -1,1 +1,11 @@
+unit_test_sources += files('reduction_reference_test.cpp')
 
+pytest_files += {
+  'variants': files(
+    'test_elementwise.py',
+    'test_host_memory.py',
+    'test_reduction.py',
+    'test_softmax_example.py',
+    'test_transpose.py',
+  ),
+}
