@@ -1,1 +1,1 @@
-studies += {'reduction': ['naive', 'static_shared', 'dynamic_shared', 'shuffle', 'shuffle_2d', 'unroll', 'inline_asm', 'vendor']}
+studies += {'reduction': ['naive', 'static_shared', 'dynamic_shared', 'shuffle', 'shuffle_2d', 'unroll', 'inline_asm', 'tuned', 'vendor']}

@@ -1,0 +1,78 @@
+// For matrices whose rows all start on a sector, in the input and in the output: the classic tiled
+// transpose with 16-byte accesses on both sides. Each thread loads a vector from each of a few
+// rows and turns them in registers, so even bytes cross shared memory a word at a time.
+#pragma once
+
+#include "tiling.hpp"
+#include "vector.hpp"
+
+namespace tuned_transpose {
+
+// A tile is `Across` vectors wide, and each thread loads from `Items` consecutive rows of it.
+template <unsigned Threads, unsigned Across, unsigned Items>
+struct AlignedTile {
+  static constexpr unsigned threads = Threads, across = Across, items = Items;
+  static constexpr unsigned height = Threads / Across * Items;
+  template <class T>
+  static constexpr unsigned width = Across * Vector<T>::length;
+};
+
+template <class T, unsigned Threads, unsigned Across, unsigned Items>
+__global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::size_t rows,
+                                                   std::size_t cols, TileOrder order) {
+  constexpr unsigned length = Vector<T>::length;
+  constexpr unsigned width = Across * length;
+  constexpr unsigned height = Threads / Across * Items;
+  constexpr unsigned down = height / length;   // vectors in one of the tile's columns
+  constexpr unsigned pieces = length / Items;  // threads that fill one of those vectors
+  using Piece = Bits<Items * sizeof(T)>;
+  static_assert(length % Items == 0 && down % 8 == 0 && Threads % down == 0);
+
+  // The tile, already transposed. Lanes write to rows of it that start in the same bank, so each
+  // such row keeps its vectors in another order; eight vectors span the banks.
+  __shared__ Vector<T> tile[width][down];
+  const auto slot = [](unsigned col, unsigned vector) { return vector ^ (col / length % 8); };
+
+  const std::size_t top = order.tiles_above() * height;
+  const std::size_t left = order.tiles_to_the_left() * width;
+
+  const unsigned x = threadIdx.x % Across * length;  // coalesces the loads
+  const unsigned y = threadIdx.x / Across;
+  if (top + y * Items < rows && left + x < cols) {
+    Vector<T> loaded[Items];
+#pragma unroll
+    for (unsigned item = 0; item < Items; ++item) {
+      loaded[item] = load(in + (top + y * Items + item) * cols + left + x);
+    }
+#pragma unroll
+    for (unsigned j = 0; j < length; ++j) {
+      Piece piece = 0;
+#pragma unroll
+      for (unsigned item = 0; item < Items; ++item) {
+        piece |= static_cast<Piece>(loaded[item].get(j)) << (item * 8 * sizeof(T));
+      }
+      reinterpret_cast<Piece*>(&tile[x + j][slot(x, y / pieces)])[y % pieces] = piece;
+    }
+  }
+  __syncthreads();  // each vector below comes from other threads
+
+  const unsigned vector = threadIdx.x % down;  // coalesces the stores
+  const std::size_t row = top + vector * length;
+#pragma unroll
+  for (unsigned item = 0; item < Items; ++item) {
+    const unsigned col = (item * Threads + threadIdx.x) / down;
+    if (row < rows && left + col < cols) {
+      store(out + (left + col) * rows + row, tile[col][slot(col, vector)]);
+    }
+  }
+}
+
+template <class Shape, class T>
+void launch_aligned(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  const TileGrid grid = tile_grid(kstudy::ceil_div(p.rows, Shape::height),
+                                  kstudy::ceil_div(p.cols, Shape::template width<T>), gpu);
+  hipLaunchKernelGGL((aligned<T, Shape::threads, Shape::across, Shape::items>), grid.blocks,
+                     Shape::threads, 0, gpu.stream, p.out, p.in, p.rows, p.cols, grid.order);
+}
+
+}  // namespace tuned_transpose

@@ -1,0 +1,84 @@
+// For a few long rows, the mirror image of gather.hpp. A block takes whole columns, which are one
+// contiguous run of the output. It scatters the elements it loads into a picture of that run in
+// shared memory, and stores the picture in vectors.
+#pragma once
+
+#include "tile.hpp"
+#include "tiling.hpp"
+
+namespace tuned_transpose {
+
+template <class T>
+struct ScatterPlan {
+  unsigned width;
+  unsigned lead;  // runs begin this many elements early, on a sector of the output
+  unsigned halo;  // the columns on the left that those elements come from
+  Divisor vectors_across;
+  Swizzle<T> swizzle;
+};
+
+template <class T, unsigned Threads, unsigned Items>
+__global__ __launch_bounds__(Threads) void scatter(T* out, const T* in, unsigned rows,
+                                                   std::ptrdiff_t cols, ScatterPlan<T> plan) {
+  constexpr unsigned length = Vector<T>::length;
+  __shared__ Vector<T> memory[Threads * Items];
+  const Tile<T> tile{memory, plan.swizzle};
+
+  const std::ptrdiff_t left = static_cast<std::ptrdiff_t>(blockIdx.x) * plan.width;
+  const unsigned cells = plan.width * rows;
+  const unsigned loads = plan.vectors_across.value * rows;
+
+  Vector<T> loaded[Items];  // all in flight before the first is used
+  unsigned first_cell[Items];
+#pragma unroll
+  for (unsigned item = 0; item < Items; ++item) {
+    const unsigned i = item * Threads + threadIdx.x;
+    const unsigned row = plan.vectors_across.divide(i);
+    const std::ptrdiff_t start = row * cols + left;
+    const int shift = plan.halo + misalignment(in, start - plan.halo, length);
+    const int col = (i - row * plan.vectors_across.value) * length - shift;
+    first_cell[item] = plan.lead + col * rows + row;
+    if (i < loads) loaded[item] = load_clipped(in, start + col, rows * cols);
+  }
+#pragma unroll
+  for (unsigned item = 0; item < Items; ++item) {
+    if (item * Threads + threadIdx.x >= loads) break;
+#pragma unroll
+    for (unsigned j = 0; j < length; ++j) {
+      const unsigned cell = first_cell[item] + j * rows;  // wraps to a huge one left of the run
+      if (cell < cells) tile.element(cell) = loaded[item].get(j);
+    }
+  }
+  __syncthreads();  // a slot holds elements from several threads
+
+#pragma unroll 1
+  for (unsigned slot = threadIdx.x; slot < cells / length; slot += Threads) {
+    store_clipped(out, left * rows - plan.lead + slot * length, rows * cols, tile.read(slot));
+  }
+}
+
+// With more rows than this a tile would have under nine vectors of each: 128 bytes, and one spare
+// for a row that is not aligned.
+template <class Shape>
+inline constexpr unsigned max_scatter_rows = Shape::slots / 9;
+
+template <class Shape, class T>
+void launch_scatter(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  constexpr unsigned length = Vector<T>::length;
+  const unsigned rows = p.rows;
+  const unsigned lead = misalignment(p.out, 0, sector_length<T>);
+  const unsigned halo = kstudy::ceil_div(lead, rows);
+  const bool loads_aligned = halo == 0 && rows_aligned(p.in, p.cols, length);
+  const unsigned spare = loads_aligned ? 0 : kstudy::ceil_div(halo + length - 1, length);
+
+  // As wide as fits, but a small matrix is spread over all compute units.
+  const unsigned max_width = (Shape::slots / rows - spare) * length;
+  const unsigned width = even_piece(p.cols + halo, max_width, sector_length<T>, gpu.compute_units);
+
+  const ScatterPlan<T> plan{width, lead, halo, Divisor(width / length + spare), Swizzle<T>(rows)};
+  const unsigned blocks = kstudy::ceil_div(p.cols + halo, width);
+  hipLaunchKernelGGL((scatter<T, Shape::threads, Shape::items>), blocks, Shape::threads, 0,
+                     gpu.stream, p.out, p.in, rows, p.cols, plan);
+}
+
+}  // namespace tuned_transpose

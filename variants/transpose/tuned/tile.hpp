@@ -1,0 +1,73 @@
+// A block's tile in shared memory, which is used both by whole vectors and down its columns.
+#pragma once
+
+#include "vector.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace tuned_transpose {
+
+// The tile holds `Items` vectors for each thread. Where its shape is free, it is about `RunBytes`
+// high: the length of the runs in which the output is written.
+template <unsigned Threads, unsigned Items, unsigned RunBytes>
+struct StagedTile {
+  static constexpr unsigned threads = Threads, items = Items, run_bytes = RunBytes;
+  static constexpr unsigned slots = Threads * Items;
+};
+
+// Going down a column, each lane takes one vector's worth of rows, so lanes are 16 x pitch bytes
+// apart. Where that is an odd multiple of 2^k, all lanes share the low k bits of their address and
+// crowd into a few banks. Padding would undo the tile's alignment; instead those bits are flipped
+// by the higher ones in which the lanes do differ. That leaves no conflict at any pitch.
+template <class T>
+struct Swizzle {
+  unsigned shift;
+  unsigned mask;
+
+  explicit Swizzle(unsigned pitch) {
+    constexpr unsigned word_bytes = sizeof(typename Vector<T>::Word);
+    constexpr int all_banks = 7;  // 32 banks of 4 bytes span 2^7 bytes
+    const int k = std::countr_zero(16 * pitch);
+    shift = std::max(k, all_banks) - std::countr_zero(word_bytes);
+    mask = (1U << std::min(k, all_banks)) - word_bytes;
+  }
+
+  __device__ __forceinline__ unsigned operator()(unsigned byte) const {
+    return byte ^ (byte >> shift & mask);
+  }
+};
+
+// Cells count elements from the tile's start, and slots count vectors.
+template <class T>
+struct Tile {
+  using Word = typename Vector<T>::Word;
+
+  Vector<T>* memory;
+  Swizzle<T> swizzle;
+
+  template <class Unit>
+  __device__ __forceinline__ Unit& at(unsigned byte) const {
+    return *reinterpret_cast<Unit*>(reinterpret_cast<char*>(memory) + swizzle(byte));
+  }
+
+  __device__ __forceinline__ T& element(unsigned cell) const { return at<T>(cell * sizeof(T)); }
+
+  __device__ __forceinline__ void write(unsigned slot, const Vector<T>& vector) const {
+#pragma unroll
+    for (unsigned w = 0; w < Vector<T>::word_count; ++w) {
+      at<Word>(16 * slot + w * sizeof(Word)) = vector.words[w];
+    }
+  }
+
+  __device__ __forceinline__ Vector<T> read(unsigned slot) const {
+    Vector<T> vector;
+#pragma unroll
+    for (unsigned w = 0; w < Vector<T>::word_count; ++w) {
+      vector.words[w] = at<Word>(16 * slot + w * sizeof(Word));
+    }
+    return vector;
+  }
+};
+
+}  // namespace tuned_transpose

@@ -1,0 +1,120 @@
+// Sixteen bytes, the widest access a thread has. Every strategy touches global memory only through
+// aligned vectors, and falls back on single elements where a vector would cross a buffer's end.
+#pragma once
+
+#include <kstudy/transpose.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace tuned_transpose {
+
+// A transpose only moves bits, so the kernels see each type as the unsigned integer of its size.
+template <std::size_t Size>
+using Bits = std::conditional_t<
+    Size == 1, std::uint8_t,
+    std::conditional_t<
+        Size == 2, std::uint16_t,
+        std::conditional_t<Size == 4, std::uint32_t,
+                           std::conditional_t<Size == 8, std::uint64_t, __uint128_t>>>>;
+
+// Memory moves in sectors of 32 bytes. Two blocks that each write part of one are far slower than
+// one block that writes all of it.
+template <class T>
+inline constexpr unsigned sector_length = 32 / sizeof(T);
+
+template <class T>
+struct alignas(16) Vector {
+  // Small elements stay packed: a byte in a register of its own would take four times the room.
+  using Word = Bits<(sizeof(T) < 4 ? 4 : sizeof(T))>;
+  static constexpr unsigned length = 16 / sizeof(T);
+  static constexpr unsigned word_count = 16 / sizeof(Word);
+  static constexpr unsigned per_word = length / word_count;
+
+  Word words[word_count];
+
+  __device__ __forceinline__ T get(unsigned i) const {
+    return static_cast<T>(words[i / per_word] >> (i % per_word * 8 * sizeof(T)));
+  }
+
+  // Element i must still be zero.
+  __device__ __forceinline__ void set(unsigned i, T value) {
+    words[i / per_word] |= static_cast<Word>(value) << (i % per_word * 8 * sizeof(T));
+  }
+};
+
+// How many elements array[index] lies past a multiple of `length`, a power of two, in memory.
+template <class T>
+__host__ __device__ __forceinline__ unsigned misalignment(const T* array, std::ptrdiff_t index,
+                                                          unsigned length) {
+  return static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(array) / sizeof(T) + index) &
+         (length - 1);
+}
+
+// Whether every row of a matrix starts on a multiple of `length` elements.
+template <class T>
+bool rows_aligned(const T* matrix, std::size_t row_length, unsigned length) {
+  return misalignment(matrix, 0, length) == 0 && row_length % length == 0;
+}
+
+template <class T>
+__device__ __forceinline__ Vector<T> load(const T* from) {
+#ifdef KSTUDY_BACKEND_NVIDIA
+  // A miss fetches 256 bytes into L2, where the next tile to the right finds what this one leaves.
+  // On an H100 that took f32 8191x8193 from 93% of a copy to 95.5%. Streaming loads (.cs) evict
+  // those bytes too soon: 82%.
+  uint4 bits;
+  asm volatile("ld.global.nc.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+               : "l"(from));
+  return __builtin_bit_cast(Vector<T>, bits);
+#else
+  return *reinterpret_cast<const Vector<T>*>(from);
+#endif
+}
+
+template <class T>
+__device__ __forceinline__ void store(T* to, const Vector<T>& vector) {
+#ifdef KSTUDY_BACKEND_NVIDIA
+  // Spelt out because nvcc otherwise splits it, to share code with store_clipped's single stores.
+  const auto bits = __builtin_bit_cast(uint4, vector);
+  asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(bits.x), "r"(bits.y),
+               "r"(bits.z), "r"(bits.w));
+#else
+  *reinterpret_cast<Vector<T>*>(to) = vector;
+#endif
+}
+
+// The vector at array[index], with zeros for the elements outside [0, count).
+template <class T>
+__device__ __forceinline__ Vector<T> load_clipped(const T* array, std::ptrdiff_t index,
+                                                  std::ptrdiff_t count) {
+  constexpr int length = Vector<T>::length;
+  if (index >= 0 && index <= count - length) return load(array + index);
+  Vector<T> vector{};
+  if (index > -length && index < count) {
+#pragma unroll
+    for (int i = 0; i < length; ++i) {
+      if (index + i >= 0 && index + i < count) vector.set(i, array[index + i]);
+    }
+  }
+  return vector;
+}
+
+// Stores a vector at array[index], without the elements outside [0, count).
+template <class T>
+__device__ __forceinline__ void store_clipped(T* array, std::ptrdiff_t index, std::ptrdiff_t count,
+                                              const Vector<T>& vector) {
+  constexpr int length = Vector<T>::length;
+  if (index >= 0 && index <= count - length) {
+    store(array + index, vector);
+  } else if (index > -length && index < count) {
+#pragma unroll
+    for (int i = 0; i < length; ++i) {
+      if (index + i >= 0 && index + i < count) array[index + i] = vector.get(i);
+    }
+  }
+}
+
+}  // namespace tuned_transpose
