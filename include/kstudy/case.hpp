@@ -33,7 +33,10 @@ inline std::uint64_t element_count(const Shape& shape) {
 // "1000x37"
 inline std::string shape_text(const Shape& shape) {
   std::string text;
-  for (const std::uint64_t side : shape) text += (text.empty() ? "" : "x") + std::to_string(side);
+  for (const std::uint64_t side : shape) {
+    if (!text.empty()) text += 'x';
+    text += std::to_string(side);
+  }
   return text;
 }
 

@@ -29,9 +29,9 @@ struct Min {
   static constexpr const char* name = "min";
 
   template <class A>
-  static constexpr A identity = std::numeric_limits<A>::has_infinity
-                                    ? std::numeric_limits<A>::infinity()
-                                    : std::numeric_limits<A>::max();
+  static constexpr A identity =
+      std::numeric_limits<A>::has_infinity ? std::numeric_limits<A>::infinity()
+                                           : std::numeric_limits<A>::max();
 
   template <class A>
   __host__ __device__ __forceinline__ A operator()(A a, A b) const {
@@ -43,9 +43,9 @@ struct Max {
   static constexpr const char* name = "max";
 
   template <class A>
-  static constexpr A identity = std::numeric_limits<A>::has_infinity
-                                    ? -std::numeric_limits<A>::infinity()
-                                    : std::numeric_limits<A>::lowest();
+  static constexpr A identity =
+      std::numeric_limits<A>::has_infinity ? -std::numeric_limits<A>::infinity()
+                                           : std::numeric_limits<A>::lowest();
 
   template <class A>
   __host__ __device__ __forceinline__ A operator()(A a, A b) const {

@@ -62,10 +62,10 @@ struct Suites {
 struct Study {
   std::string name{};
   std::string description{};
-  std::string baseline = "naive";  // speed-ups are over it, and `kstudy new` starts from it
-  std::size_t rank = 1;            // a study of rank 1 takes any shape, flattened
-  std::vector<std::string> dtypes{"f32"};     // the first is the default for --shape
-  std::vector<std::string> ops{};             // likewise
+  std::string baseline = "naive";          // speed-ups are over it, and `kstudy new` starts from it
+  std::size_t rank = 1;                    // a study of rank 1 takes any shape, flattened
+  std::vector<std::string> dtypes{"f32"};  // the first is the default for --shape
+  std::vector<std::string> ops{};          // likewise
   std::vector<std::string> values{"random"};  // likewise
   Ceiling ceiling = Ceiling::copy;
   Suites suites{};
@@ -90,5 +90,6 @@ void register_study(Study study);
 }  // namespace kstudy
 
 // KSTUDY_STUDY(make_study()); at namespace scope, once in a file.
-#define KSTUDY_STUDY(...) \
-  [[maybe_unused]] static const bool kstudy_study_added = (kstudy::register_study(__VA_ARGS__), true)
+#define KSTUDY_STUDY(...)                                 \
+  [[maybe_unused]] static const bool kstudy_study_added = \
+      (kstudy::register_study(__VA_ARGS__), true)

@@ -23,14 +23,13 @@ template <class T, class Carrier>
 using TransposeAs = CarriedAs<Transpose<T>, Transpose<Carrier>>;
 
 // A transpose only moves bits, so one instance of a kernel serves every type of one size.
-using transpose =
-    Problems<Transpose<std::uint8_t>, TransposeAs<bool, std::uint8_t>,
-             TransposeAs<std::int8_t, std::uint8_t>, Transpose<__half>,
-             TransposeAs<std::int16_t, __half>, TransposeAs<std::uint16_t, __half>,
-             Transpose<float>, TransposeAs<std::int32_t, float>, TransposeAs<std::uint32_t, float>,
-             Transpose<double>, TransposeAs<std::int64_t, double>,
-             TransposeAs<std::uint64_t, double>, TransposeAs<Complex<float>, double>,
-             Transpose<Complex<double>>>;
+using transpose = Problems<Transpose<std::uint8_t>, TransposeAs<bool, std::uint8_t>,
+                           TransposeAs<std::int8_t, std::uint8_t>, Transpose<__half>,
+                           TransposeAs<std::int16_t, __half>, TransposeAs<std::uint16_t, __half>,
+                           Transpose<float>, TransposeAs<std::int32_t, float>,
+                           TransposeAs<std::uint32_t, float>, Transpose<double>,
+                           TransposeAs<std::int64_t, double>, TransposeAs<std::uint64_t, double>,
+                           TransposeAs<Complex<float>, double>, Transpose<Complex<double>>>;
 }  // namespace studies
 
 }  // namespace kstudy

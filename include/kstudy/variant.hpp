@@ -120,24 +120,24 @@ bool add_variant(Problems<Problem...>, Launch, VariantEntry entry, Trait... trai
 #define KSTUDY_DETAIL_NAME(line) KSTUDY_DETAIL_PASTE(kstudy_variant_added_, line)
 
 // The return type makes the lambda accept exactly the problems that the launch accepts.
-#define KSTUDY_DETAIL_LAUNCHER(...)                                                     \
-  [](const auto& kstudy_problem,                                                        \
+#define KSTUDY_DETAIL_LAUNCHER(...)                                                          \
+  [](const auto& kstudy_problem,                                                             \
      ::kstudy::Gpu& kstudy_gpu) -> decltype(void(__VA_ARGS__(kstudy_problem, kstudy_gpu))) { \
-    __VA_ARGS__(kstudy_problem, kstudy_gpu);                                            \
+    __VA_ARGS__(kstudy_problem, kstudy_gpu);                                                 \
   }
 
 // KSTUDY_VARIANT(study, name, launch, "description", traits...);
-#define KSTUDY_VARIANT(study, name, launch, description, ...)                                \
-  [[maybe_unused]] static const bool KSTUDY_DETAIL_NAME(__COUNTER__) =                       \
-      ::kstudy::detail::add_variant(::kstudy::studies::study{}, KSTUDY_DETAIL_LAUNCHER(launch), \
-                                    ::kstudy::VariantEntry{#study, #name, description}       \
-                                        __VA_OPT__(, ) __VA_ARGS__)
+#define KSTUDY_VARIANT(study, name, launch, description, ...)          \
+  [[maybe_unused]] static const bool KSTUDY_DETAIL_NAME(__COUNTER__) = \
+      ::kstudy::detail::add_variant(                                   \
+          ::kstudy::studies::study{}, KSTUDY_DETAIL_LAUNCHER(launch),  \
+          ::kstudy::VariantEntry{#study, #name, description} __VA_OPT__(, ) __VA_ARGS__)
 
 // KSTUDY_CONFIGURATION(study, name, "tile=64", launch<64>);
 // One more compile-time configuration of variant `name`, whose traits it shares. `--sweep` runs it
 // as "name[tile=64]".
-#define KSTUDY_CONFIGURATION(study, name, label, ...)                                    \
-  [[maybe_unused]] static const bool KSTUDY_DETAIL_NAME(__COUNTER__) =                   \
-      ::kstudy::detail::add_variant(::kstudy::studies::study{},                          \
-                                    KSTUDY_DETAIL_LAUNCHER(__VA_ARGS__),                 \
+#define KSTUDY_CONFIGURATION(study, name, label, ...)                    \
+  [[maybe_unused]] static const bool KSTUDY_DETAIL_NAME(__COUNTER__) =   \
+      ::kstudy::detail::add_variant(::kstudy::studies::study{},          \
+                                    KSTUDY_DETAIL_LAUNCHER(__VA_ARGS__), \
                                     ::kstudy::VariantEntry{#study, #name, "", label})
