@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,11 @@ struct Observation {
   std::vector<KernelResources> resources{};
 };
 
+// A call of the harness's own failed, most likely because the last launch broke the device.
+struct DeviceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 // A plain transfer of a case's bytes.
 class CeilingRun {
  public:
@@ -61,7 +67,7 @@ class Timer {
   virtual ~Timer() = default;
   // Microseconds that the device took for all that `launch` enqueued.
   virtual double time(const std::function<void()>& launch, bool cold) = 0;
-  // The compute clock during the last time(), in ticks of an arbitrary but steady unit.
+  // The compute clock now, in an arbitrary but steady unit.
   virtual double clock_rate() = 0;
   virtual std::unique_ptr<CeilingRun> ceiling(Ceiling kind, std::uint64_t bytes, bool pinned) = 0;
 };

@@ -1,0 +1,117 @@
+// The ceilings: plain transfers of random bytes, each checked once.
+#include <kstudy/portability.hpp>
+
+#include <atomic>
+
+#include "harness/backends/gpu/kernels.hpp"
+#include "harness/backends/gpu/runtime.hpp"
+#include "harness/backends/gpu/timer.hpp"
+
+namespace kstudy::gpu {
+namespace {
+
+struct Chunks {
+  Chunks(std::uint64_t bytes, bool pinned)
+      : count(ceil_div(bytes, sizeof(Chunk))), memory(allocate<Chunk>(count, pinned)) {}
+
+  std::span<Chunk> all() const { return {memory.get(), count}; }
+  std::size_t bytes() const { return count * sizeof(Chunk); }
+
+  // Whether reading them gives what enqueue_random_fill puts there.
+  bool hold_the_random_fill() const {
+    std::atomic<std::uint64_t> expected = 0;
+    for_each_piece(2 * count, [&](std::size_t begin, std::size_t end) {
+      std::uint64_t folded = 0;
+      for (std::size_t i = begin; i < end; ++i) folded ^= random_bits(0, i);
+      expected ^= folded;
+    });
+    const Memory<unsigned> sink = allocate<unsigned>(1, false);
+    require(hipMemsetAsync(sink.get(), 0, sizeof(unsigned), nullptr));
+    enqueue_read(all(), sink.get(), true);
+    unsigned actual = 0;
+    require(hipMemcpy(&actual, sink.get(), sizeof actual, hipMemcpyDeviceToHost));
+    return actual == static_cast<unsigned>(expected ^ (expected >> 32));
+  }
+
+  std::size_t count;
+  Memory<Chunk> memory;
+};
+
+class Read : public CeilingRun {
+ public:
+  Read(std::uint64_t bytes, bool pinned) : source_(bytes, pinned) {
+    enqueue_random_fill(source_.all());
+  }
+  void launch() override { enqueue_read(source_.all(), sink_.get(), false); }
+  bool verify() override { return source_.hold_the_random_fill(); }
+
+ private:
+  Chunks source_;
+  Memory<unsigned> sink_ = allocate<unsigned>(1, false);
+};
+
+class Copy : public CeilingRun {
+ public:
+  Copy(std::uint64_t bytes, bool from_pinned, bool to_pinned)
+      : from_(bytes, from_pinned), to_(bytes, to_pinned), on_host_(from_pinned && to_pinned) {
+    enqueue_random_fill(from_.all());
+    // Freed memory may still hold the last ceiling's result.
+    require(hipMemsetAsync(to_.memory.get(), 0, to_.bytes(), nullptr));
+  }
+
+  void launch() override {
+    // The runtime would copy from host to host with the CPU.
+    on_host_ ? enqueue_copy(to_.memory.get(), from_.all()) : launch_on(nullptr);
+  }
+  void launch_on(hipStream_t stream) {
+    require(hipMemcpyAsync(to_.memory.get(), from_.memory.get(), to_.bytes(), hipMemcpyDefault,
+                           stream));
+  }
+
+  bool verify() override {
+    launch();
+    return arrived();
+  }
+  bool arrived() const { return to_.hold_the_random_fill(); }
+
+ private:
+  Chunks from_;
+  Chunks to_;
+  bool on_host_;
+};
+
+class RoundTrip : public CeilingRun {
+ public:
+  explicit RoundTrip(std::uint64_t bytes) : up_(bytes, true, false), down_(bytes, false, true) {}
+
+  void launch() override {
+    require(hipEventRecord(fork_.get(), nullptr));
+    require(hipStreamWaitEvent(side_.get(), fork_.get(), 0));
+    up_.launch_on(nullptr);
+    down_.launch_on(side_.get());
+    require(hipEventRecord(join_.get(), side_.get()));
+    require(hipStreamWaitEvent(nullptr, join_.get(), 0));
+  }
+
+  bool verify() override {
+    launch();
+    return up_.arrived() && down_.arrived();
+  }
+
+ private:
+  Copy up_;
+  Copy down_;
+  Stream side_ = make_side_stream();
+  Event fork_ = make_event(hipEventDisableTiming);
+  Event join_ = make_event(hipEventDisableTiming);
+};
+
+}  // namespace
+
+std::unique_ptr<CeilingRun> make_ceiling(Ceiling kind, std::uint64_t bytes, bool pinned) {
+  if (kind == Ceiling::read) return std::make_unique<Read>(bytes, pinned);
+  if (kind == Ceiling::copy) return std::make_unique<Copy>(ceil_div(bytes, 2), pinned, pinned);
+  return std::make_unique<RoundTrip>(ceil_div(bytes, 2));
+}
+
+}  // namespace kstudy::gpu

@@ -1,0 +1,162 @@
+// A real GPU, of either vendor.
+#include <cstring>
+#include <map>
+
+#include "harness/backends/gpu/gate.hpp"
+#include "harness/backends/gpu/launch_log.hpp"
+#include "harness/backends/gpu/timer.hpp"
+#include "harness/backends/gpu/vendor.hpp"
+#include "harness/check/digest.hpp"
+#include "reports/user_error.hpp"
+
+namespace kstudy::gpu {
+namespace {
+
+class GpuDevice : public Device {
+ public:
+  explicit GpuDevice(int index) {
+    require(hipGetDeviceProperties(&properties_, index));
+    Environment& environment = info_.environment;
+    environment.backend = backend_name();
+    environment.device = properties_.name;
+    environment.architecture = properties_.gcnArchName;
+    environment.compute_units = properties_.multiProcessorCount;
+    describe_vendor_parts(properties_, environment);
+    info_.wave_size = properties_.warpSize;
+    std::size_t free_bytes = 0;
+    std::size_t total_bytes = 0;
+    require(hipMemGetInfo(&free_bytes, &total_bytes));
+    info_.free_bytes = free_bytes;
+    timer_ = make_timer(environment.cache_bytes);
+  }
+
+  DeviceInfo info() override { return info_; }
+  void set_wave_size(int) override { throw std::logic_error("a GPU's wave size is fixed"); }
+  Timer* timer() override { return timer_.get(); }
+
+  std::byte* allocate(const Allocation& a) override {
+    const std::size_t bytes = a.guard_before + a.bytes + a.guard_after;
+    Memory<std::byte> memory = gpu::allocate<std::byte>(bytes, a.pinned);
+    std::byte* start = memory.get();
+    owned_.emplace(start, Block{std::move(memory), bytes, a.pinned});
+    return start + a.guard_before;
+  }
+
+  void release(std::byte* base, const Allocation& a) noexcept override {
+    owned_.erase(base - a.guard_before);
+  }
+
+  // The host reads and writes pinned memory in place.
+  void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
+    if (on_device(to) || on_device(from)) {
+      require(hipMemcpy(to, from, bytes, hipMemcpyDefault));
+      require(hipStreamSynchronize(nullptr));
+      return;
+    }
+    for_each_piece(bytes, [&](std::size_t begin, std::size_t end) {
+      std::memcpy(to + begin, from + begin, end - begin);
+    });
+  }
+
+  void fill(std::byte* to, std::byte value, std::size_t bytes) override {
+    if (on_device(to)) {
+      require(hipMemsetAsync(to, static_cast<int>(value), bytes, nullptr));
+      require(hipStreamSynchronize(nullptr));
+      return;
+    }
+    for_each_piece(bytes, [&](std::size_t begin, std::size_t end) {
+      std::memset(to + begin, static_cast<int>(value), end - begin);
+    });
+  }
+
+  std::uint64_t digest(std::span<const std::byte> bytes) override {
+    if (!on_device(bytes.data())) return host_digest(bytes);
+    enqueue_digest(bytes, digests_.get());
+    return taken_digest(0, bytes);
+  }
+
+  // Takes the output's digest where the timer would start and where it would stop. Work that the
+  // timer would miss changes the output before the first or after the second.
+  Observation observe(const std::function<void()>& launch, const LaunchOptions& options) override {
+    const std::uint64_t before = digest(options.output);
+    Observation seen;
+    hipError_t status = hipSuccess;
+    std::vector<KernelLaunch> launches;
+    gate_.hold_while([&] {
+      enqueue_digest(options.output, &digests_[1]);
+      launches = launches_of(launch);
+      status = hipGetLastError();
+      enqueue_digest(options.output, &digests_[2]);
+    });
+    require(hipDeviceSynchronize());
+
+    const std::optional<std::string> refusal = explain_refusal(launches, properties_);
+    if (refusal || status != hipSuccess) {
+      seen.findings.push_back(
+          {FindingKind::launch_error,
+           refusal.value_or(std::string("a HIP call failed: ") + hipGetErrorString(status))});
+      seen.completed = false;
+      return seen;
+    }
+    const bool early = taken_digest(1, options.output) != before;
+    const bool late = taken_digest(2, options.output) != digest(options.output);
+    if (early || late) {
+      seen.findings.push_back(
+          {FindingKind::untimed_work,
+           std::string("the output changed ") +
+               (early ? "before the timer would start" : "after the timer would stop") +
+               "; fork other streams from gpu.stream and join them to it, with events"});
+    }
+    seen.resources = resources_of(launches, properties_);
+    return seen;
+  }
+
+ private:
+  struct Block {
+    Memory<std::byte> memory;
+    std::size_t bytes;
+    bool pinned;
+  };
+
+  bool on_device(const std::byte* address) const {
+    auto block = owned_.upper_bound(address);
+    if (block == owned_.begin()) return false;
+    --block;
+    return !block->second.pinned && address < block->first + block->second.bytes;
+  }
+
+  std::uint64_t taken_digest(int slot, std::span<const std::byte> bytes) {
+    unsigned long long sum = 0;
+    require(hipMemcpy(&sum, &digests_[slot], sizeof sum, hipMemcpyDeviceToHost));
+    return sum + bytes.size();
+  }
+
+  hipDeviceProp_t properties_{};
+  DeviceInfo info_;
+  std::map<const std::byte*, Block> owned_;
+  Memory<unsigned long long> digests_ = gpu::allocate<unsigned long long>(3, false);
+  Gate gate_;
+  std::unique_ptr<Timer> timer_;
+};
+
+}  // namespace
+}  // namespace kstudy::gpu
+
+std::unique_ptr<kstudy::Device> kstudy::open_device(int index) {
+  const std::string missing = std::string("no ") + gpu::vendor_name + " device";
+  int count = 0;
+  const hipError_t status = hipGetDeviceCount(&count);
+  if (status != hipSuccess || count == 0) {
+    throw UserError(missing + " (" + hipGetErrorName(status) + "); --backend cpu needs none");
+  }
+  if (index >= count) {
+    throw UserError(missing + " " + std::to_string(index) + "; --device goes from 0 to " +
+                    std::to_string(count - 1));
+  }
+  try {
+    gpu::require(hipSetDevice(index));
+    return std::make_unique<gpu::GpuDevice>(index);
+  } catch (const std::exception& error) {
+    throw UserError("device " + std::to_string(index) + " cannot start: " + error.what());
+  }
+}

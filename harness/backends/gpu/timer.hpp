@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "harness/backends/device.hpp"
+
+namespace kstudy::gpu {
+
+std::unique_ptr<Timer> make_timer(std::uint64_t last_level_cache_bytes);
+std::unique_ptr<CeilingRun> make_ceiling(Ceiling kind, std::uint64_t bytes, bool pinned);
+
+}  // namespace kstudy::gpu

@@ -1,0 +1,56 @@
+# Meson has no HIP language, so each back end states its compiler and the rules are made here:
+#   compile     the compiler and its flags, as strings; `kstudy run --with` uses them too
+#   shared      the flags that make it link a loadable library
+#   launcher    a program that runs `compile`, if any
+#   warnings    flags for the project's own files
+#   sources     the .hip files of its Device
+#   dependency  what its worker links
+#   rpath       where that lies
+backends = {}
+gpu_sources = ['gpu/ceiling', 'gpu/device', 'gpu/kernels', 'gpu/launch_log', 'gpu/timer']
+warnings = ['-Wall', '-Wextra', '-Wno-missing-field-initializers']
+warnings += get_option('werror') ? ['-Werror'] : []
+
+subdir('nvidia')
+subdir('amd')
+
+if get_option('cpu').allowed()
+  subdir('cpu')
+  backends += {'cpu': {
+    'compiler': host_compiler,
+    'compile': [cxx.cmd_array().get(-1), '-DKSTUDY_BACKEND_CPU'],
+    'shared': ['-shared'],
+    'launcher': [emulator_cc],
+    'warnings': warnings + ['-Wno-unknown-pragmas'],
+    'sources': [],
+    'dependency': emulator_dep,
+    'rpath': '$ORIGIN' / private_lib_from_bin,
+  }}
+endif
+
+assert(backends.keys().length() > 0, 'no back end can be built; enable cpu, amd or nvidia')
+
+backend_objects = {}
+foreach name, backend : backends
+  sources = {}
+  foreach source : backend['sources']
+    sources += {source.replace('/', '_'): meson.current_source_dir() / source + '.hip'}
+  endforeach
+  foreach study, variants : studies
+    foreach variant : variants
+      path = meson.project_source_root() / 'variants' / study / variant + '.hip'
+      sources += {study + '-' + variant: path}
+    endforeach
+  endforeach
+
+  objects = []
+  foreach label, source : sources
+    objects += custom_target(f'@name@-@label@', output: f'@name@-@label@.o',
+      depfile: f'@name@-@label@.d', depend_files: source,
+      command: [backend['launcher'], backend['compile'], backend['warnings'],
+        '-I' + public_include_dir / 'kstudy/backends' / name, '-I' + public_include_dir,
+        '-I' + meson.project_source_root(),
+        '-c', source, '-o', '@OUTPUT@', '-MD', '-MF', '@DEPFILE@'])
+  endforeach
+  backend_objects += {name: objects}
+endforeach

@@ -1,0 +1,50 @@
+// The command lines of `kstudy` and of its workers.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "harness/protocol/options.hpp"
+
+namespace kstudy {
+
+struct ListOptions {
+  std::string study{};
+};
+
+struct NewOptions {
+  std::string study{};
+  std::string name{};
+};
+
+struct ReportOptions {
+  std::string file{};
+  std::string format = "table";
+  std::string output{};
+};
+
+struct CompareOptions {
+  std::string old_file{};
+  std::string new_file{};
+  double threshold_percent = 3;
+};
+
+struct MergeOptions {
+  std::vector<std::string> files{};
+  std::string output{};
+};
+
+using Command =
+    std::variant<ListOptions, RunOptions, NewOptions, ReportOptions, CompareOptions, MergeOptions>;
+
+// Both throw UserError, and return nothing once they have answered --help or --version.
+std::optional<Command> parse_command(const std::vector<std::string>& arguments);
+std::optional<WorkerOptions> parse_worker_command(const std::vector<std::string>& arguments);
+
+// The body of a main(): turns an exception into one line and exit status 2.
+int exit_status_of(const std::function<int()>& program) noexcept;
+
+}  // namespace kstudy

@@ -1,0 +1,64 @@
+#include "harness/protocol/flag_values.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <optional>
+
+#include "harness/arrays/elements.hpp"
+#include "reports/user_error.hpp"
+
+namespace kstudy {
+namespace {
+
+template <class Number>
+std::optional<Number> number_in(std::string_view text, Number least, Number most) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_number = error == std::errc{} && end == text.data() + text.size();
+  return is_number && value >= least && value <= most ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::uint64_t parse_whole_number(std::string_view flag, std::string_view text, std::uint64_t least,
+                                 std::uint64_t most) {
+  if (const auto value = number_in(text, least, most)) return *value;
+  throw UserError(
+      fmt::format("{} needs a whole number from {} to {}, not '{}'", flag, least, most, text));
+}
+
+double parse_number(std::string_view flag, std::string_view text, double least, double most) {
+  if (const auto value = number_in(text, least, most)) return *value;
+  throw UserError(
+      fmt::format("{} needs a number from {} to {}, not '{}'", flag, least, most, text));
+}
+
+Shape parse_shape(std::string_view text) {
+  Shape shape;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find_first_of("xX", start), text.size());
+    const auto side = number_in<std::uint64_t>(text.substr(start, end - start), 0, UINT64_MAX);
+    if (!side) {
+      throw UserError(
+          fmt::format("--shape needs sizes joined by x, such as 1000x37 or 4096, not '{}'", text));
+    }
+    shape.push_back(*side);
+    start = end + 1;
+  }
+  if (!checked_element_count(shape)) {
+    throw UserError(fmt::format("--shape {} is too large for any memory", text));
+  }
+  return shape;
+}
+
+Shard parse_shard(std::string_view text) {
+  if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
+    const auto count = number_in(text.substr(slash + 1), 1, 100000);
+    const auto index = number_in(text.substr(0, slash), 1, count.value_or(0));
+    if (index && count) return {*index, *count};
+  }
+  throw UserError(fmt::format("--shard needs I/N with I from 1 to N, such as 2/4, not '{}'", text));
+}
+
+}  // namespace kstudy

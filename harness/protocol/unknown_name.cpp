@@ -1,0 +1,54 @@
+#include "harness/protocol/unknown_name.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <vector>
+
+#include "reports/user_error.hpp"
+
+namespace kstudy {
+namespace {
+
+bool same_letter(unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); }
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = diagonal + (same_letter(letter, b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string unknown_name(std::string_view kind, std::string_view name,
+                         std::span<const std::string> known) {
+  const std::string start = fmt::format("unknown {} '{}'", kind, name);
+  if (known.empty()) return start + "; what was selected has none";
+  const auto distance = [&](const std::string& other) { return edit_distance(name, other); };
+  const std::string& nearest = *std::ranges::min_element(known, {}, distance);
+  if (2 * distance(nearest) <= std::max(name.size(), nearest.size())) {
+    return fmt::format("{}; did you mean '{}'?", start, nearest);
+  }
+  std::vector<std::string> choices;
+  for (const std::string& choice : known) {
+    if (std::ranges::count(choices, choice) == 0) choices.push_back(choice);
+  }
+  return fmt::format("{}; the choices are {}", start, fmt::join(choices, ", "));
+}
+
+void require_known(std::string_view kind, std::string_view name,
+                   std::span<const std::string> known) {
+  if (std::ranges::count(known, name) == 0) throw UserError(unknown_name(kind, name, known));
+}
+
+}  // namespace kstudy

@@ -1,0 +1,140 @@
+#include "harness/worker/job_runner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "harness/arrays/npy.hpp"
+#include "harness/protocol/model_case.hpp"
+#include "harness/timing/interleave.hpp"
+#include "harness/timing/samples.hpp"
+
+namespace kstudy {
+namespace {
+
+bool any_open(std::span<Trial> trials) { return std::ranges::any_of(trials, &Trial::is_open); }
+
+void load_inputs(Workspace& workspace, std::span<Trial> trials, std::uint64_t seed,
+                 const Array* file) {
+  if (!any_open(trials)) return;
+  workspace.load(seed, file);
+  for (Trial& trial : trials) {
+    trial.forget_output();
+    const char* reason = trial.variant().entry.finite_only;
+    if (trial.is_open() && reason != nullptr && workspace.has_special_floats()) trial.skip(reason);
+  }
+}
+
+const char* description_of(Ceiling ceiling) {
+  return ceiling == Ceiling::copy   ? "A plain copy of as many bytes"
+         : ceiling == Ceiling::read ? "A plain read of as many bytes"
+                                    : "Plain copies to and from the device, both at once";
+}
+
+// With a hot cache, each sample follows a launch of the same variant.
+TakeSample warmed(const TakeSample& sample, const Job& job) {
+  if (job.problem.cache == "cold") return sample;
+  return [sample] { return sample() ? sample() : std::nullopt; };
+}
+
+}  // namespace
+
+void JobRunner::run(const Job& job) {
+  const Study& study = study_named(job.study);
+  if (device_.timer() == nullptr) device_.set_wave_size(job.problem.wave);
+
+  const std::string no_answer = study.skip_reason ? study.skip_reason(job.problem) : "";
+  std::vector<Trial> trials;
+  for (const VariantListing& listing : job.variants) {
+    // With --emulate, a variant may exist on the GPU alone.
+    if (const Variant* variant = find_variant(job.study, listing.name)) {
+      trials.emplace_back(device_, job, *variant, listener_);
+      if (!no_answer.empty()) trials.back().skip(no_answer);
+    }
+  }
+  if (any_open(trials)) check_and_time(study, job, trials);
+}
+
+void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Trial> trials) {
+  const bool counted = job.counted && device_.timer() == nullptr;
+  const bool counted_here = counted && model_case(job.problem) == job.problem;
+  const Array* file = job.from_file ? &file_->array_for(job.problem) : nullptr;
+  Workspace workspace(device_, study, job.problem);
+
+  std::map<std::string, Array> outputs;  // by digest, for --output
+  load_inputs(workspace, trials, seed(0), file);
+  for (Trial& trial : trials) {
+    trial.check(workspace, {.count = counted_here});
+    if (job.saved && trial.is_open() && !outputs.contains(trial.result().output_digest)) {
+      outputs[trial.result().output_digest] = workspace.download_output();
+    }
+    if (!options_.once) trial.check(workspace, {.reversed = true}, "in its second launch");
+  }
+
+  if (!options_.once) {
+    load_inputs(workspace, trials, seed(1), nullptr);
+    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input in the same buffers");
+    if (counted && !counted_here) count_on_small_case(study, job, trials);
+  }
+
+  std::optional<Result> ceiling;
+  if (job.timed && any_open(trials)) {
+    if (file != nullptr) load_inputs(workspace, trials, seed(0), file);
+    ceiling = time(study, job, workspace, trials);
+    load_inputs(workspace, trials, seed(2), nullptr);
+    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input, after timing");
+  }
+
+  const auto passed = std::ranges::find_if(trials, &Trial::is_open);
+  if (job.saved && passed != trials.end()) {
+    write_npy(options_.output, outputs.at(passed->result().output_digest));
+  }
+  for (Trial& trial : trials) trial.finish();
+  if (ceiling) listener_(*ceiling);
+}
+
+Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
+                       std::span<Trial> trials) {
+  Timer& timer = *device_.timer();
+  const std::uint64_t bytes = bytes_moved(workspace.operands());
+  const std::unique_ptr<CeilingRun> ceiling =
+      timer.ceiling(study.ceiling, bytes, job.problem.memory == "pinned");
+  if (!ceiling->verify()) throw std::logic_error("the ceiling did not move its bytes");
+
+  std::vector<TakeSample> contestants;
+  for (Trial& trial : trials) {
+    contestants.push_back(warmed([&] { return trial.time(workspace); }, job));
+  }
+  contestants.push_back(warmed(
+      [&] { return timer.time([&] { ceiling->launch(); }, job.problem.cache == "cold"); }, job));
+  const auto samples = interleave(contestants, [&] { clock_.add(timer.clock_rate()); });
+
+  std::vector<std::string> noisy;
+  for (std::size_t i = 0; i < trials.size(); ++i) {
+    if (!trials[i].is_open()) continue;
+    Result& result = trials[i].result();
+    if (is_noisy(result.timing.emplace(summarize(samples[i], bytes)))) {
+      noisy.push_back(result.variant);
+    }
+  }
+  const std::string name = job.study + " " + case_id(job.problem);
+  if (!noisy.empty()) {
+    listener_(Warning{
+        fmt::format("{}: the samples of {} are too noisy to rank", name, fmt::join(noisy, ", "))});
+  }
+  if (const std::optional<double> fall = clock_.finish_case()) {
+    listener_(Warning{fmt::format("{}: the GPU's clock fell by {:.0f}%", name, 100 * *fall)});
+  }
+
+  Result result = result_for(job, {ceiling_name, description_of(study.ceiling), Role::ceiling});
+  result.timing = summarize(samples.back(), bytes);
+  return result;
+}
+
+void JobRunner::count_on_small_case(const Study& study, const Job& job, std::span<Trial> trials) {
+  Workspace small(device_, study, model_case(job.problem));
+  load_inputs(small, trials, seed(0), nullptr);
+  for (Trial& trial : trials) trial.count(small);
+}
+
+}  // namespace kstudy

@@ -1,0 +1,35 @@
+// The worker's loop: make a case, check each variant, time them.
+#pragma once
+
+#include <span>
+
+#include "harness/protocol/options.hpp"
+#include "harness/timing/clock_watch.hpp"
+#include "harness/worker/input_file.hpp"
+#include "harness/worker/trial.hpp"
+
+namespace kstudy {
+
+class JobRunner {
+ public:
+  JobRunner(Device& device, const RunOptions& options, InputFile* file, Listener listener)
+      : device_(device), options_(options), file_(file), listener_(std::move(listener)) {}
+
+  // Sends a result for each variant. Throws DeviceLost or UserError.
+  void run(const Job& job);
+
+ private:
+  void check_and_time(const Study& study, const Job& job, std::span<Trial> trials);
+  // Returns the ceiling's result.
+  Result time(const Study& study, const Job& job, Workspace& workspace, std::span<Trial> trials);
+  void count_on_small_case(const Study& study, const Job& job, std::span<Trial> trials);
+  std::uint64_t seed(unsigned round) const { return random_bits(options_.seed, round); }
+
+  Device& device_;
+  const RunOptions& options_;
+  InputFile* file_;
+  Listener listener_;
+  ClockWatch clock_;
+};
+
+}  // namespace kstudy

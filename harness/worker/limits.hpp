@@ -1,0 +1,14 @@
+// Refuses a case that is too large, before any work starts.
+#pragma once
+
+#include "harness/backends/device.hpp"
+#include "harness/protocol/messages.hpp"
+#include "harness/protocol/options.hpp"
+
+namespace kstudy {
+
+// Throws UserError.
+void require_room(const Study& study, const Job& job, const DeviceInfo& device, bool on_gpu,
+                  const RunOptions& options);
+
+}  // namespace kstudy

@@ -1,0 +1,14 @@
+// From the flags to the list of jobs. Whatever is wrong with the flags is refused here.
+#pragma once
+
+#include "harness/backends/device.hpp"
+#include "harness/protocol/messages.hpp"
+#include "harness/protocol/options.hpp"
+#include "harness/worker/input_file.hpp"
+
+namespace kstudy {
+
+// Throws UserError.
+Plan make_plan(const RunOptions& options, Device& device, InputFile* file);
+
+}  // namespace kstudy

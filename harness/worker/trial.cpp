@@ -1,0 +1,178 @@
+#include "harness/worker/trial.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace kstudy {
+namespace {
+
+// Launches take turns, so no right value can equal the poison twice. The signs differ, so a
+// minimum and a maximum that start from `out` both go wrong; and as floats they are small enough
+// that a sum added to them shows.
+constexpr std::array poisons{std::byte{0xc7}, std::byte{0x47}};
+
+// Tells a variant's own exception from one of the harness.
+struct LaunchThrew {
+  std::string what;
+};
+
+void* next_scratch(void* scratch, std::size_t bytes) {
+  return static_cast<Scratch*>(scratch)->next(bytes);
+}
+
+}  // namespace
+
+Trial::Trial(Device& device, const Job& job, const Variant& variant, const Listener& listener)
+    : device_(&device),
+      variant_(&variant),
+      listener_(&listener),
+      compute_units_(device.info().environment.compute_units),
+      scratch_(device),
+      result_(result_for(job, variant.listing)) {
+  const Case& problem = job.problem;
+  const auto found = variant.launches.find({problem.dtype, problem.op});
+  if (variant.entry.unavailable != nullptr) {
+    skip(variant.entry.unavailable);
+  } else if (found == variant.launches.end()) {
+    skip(fmt::format("its launch does not accept {}{}{}", problem.dtype,
+                     problem.op.empty() ? "" : " ", problem.op));
+  } else {
+    launch_ = found->second;
+    if (variant.entry.note != nullptr) result_.note = variant.entry.note;
+  }
+}
+
+void Trial::check(Workspace& workspace, LaunchOptions options, std::string_view when) {
+  attempt(workspace, when, [&] {
+    options.output = workspace.output();
+    Observation seen = device_->observe([&] { launch(workspace); }, options);
+    add(seen.findings);
+    device_lost_ = seen.device_lost;
+    if (device_lost_) return;
+    if (seen.completed) check_output(workspace);
+    add(workspace.check_surroundings());
+    add(scratch_.check_guards());
+    if (result_.resources.empty()) result_.resources = seen.resources;
+    if (seen.counters && seen.completed) {
+      seen.counters->shape = workspace.shape();
+      seen.counters->bytes_needed = bytes_moved(workspace.operands());
+      result_.counters = seen.counters;
+    }
+  });
+}
+
+std::optional<double> Trial::time(Workspace& workspace) {
+  double microseconds = 0;
+  attempt(workspace, "in a timed launch", [&] {
+    const bool cold = result_.problem.cache == "cold";
+    microseconds = device_->timer()->time([&] { launch(workspace); }, cold);
+    check_output(workspace);
+    add(workspace.check_surroundings());
+  });
+  return open_ ? std::optional(microseconds) : std::nullopt;
+}
+
+void Trial::count(Workspace& small) {
+  if (!open_) return;
+  result_.scratch_bytes = scratch_.total_bytes();
+  scratch_.release();  // another shape starts with zeroed scratch
+  forget_output();
+  check(small, {.count = true}, "on " + shape_text(small.shape()) + ", where it was counted");
+}
+
+void Trial::attempt(Workspace& workspace, std::string_view when,
+                    const std::function<void()>& launch_and_check) {
+  if (!open_) return;
+  workspace.reset_output(poisons[launches_++ % poisons.size()]);
+  std::optional<std::string> skip_reason;
+  (*listener_)(Launching{result_.variant});
+  try {
+    try {
+      launch_and_check();
+    } catch (const Skipped& skipped) {
+      skip_reason = skipped.reason;
+      add(workspace.check_surroundings());
+    } catch (const LaunchFailed& failure) {
+      add({{FindingKind::launch_error, failure.message}});
+      add(workspace.check_surroundings());
+    } catch (const LaunchThrew& thrown) {
+      add({{FindingKind::crash, "the launch threw an exception: " + thrown.what}});
+      add(workspace.check_surroundings());
+    }
+  } catch (const DeviceError& error) {
+    add({{FindingKind::crash, error.what()}});
+    device_lost_ = true;
+  }
+  (*listener_)(Launched{});
+
+  if (!result_.findings.empty()) {
+    for (Finding& finding : result_.findings) {
+      if (!when.empty()) finding.message += fmt::format(" ({})", when);
+    }
+    result_.status = Status::failed;
+    finish();
+  } else if (skip_reason) {
+    skip(*skip_reason);
+  }
+  if (device_lost_) throw DeviceLost{};
+}
+
+void Trial::launch(Workspace& workspace) {
+  scratch_.start_launch();
+  try {
+    launch_(workspace.arguments(), {result_.problem.wave, compute_units_, &scratch_, next_scratch});
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw LaunchThrew{error.what()};
+  }
+}
+
+void Trial::check_output(Workspace& workspace) {
+  const std::uint64_t digest = device_->digest(workspace.output());
+  const Judgement judgement = workspace.judge_output(digest);
+  add(judgement.findings);
+  // The report describes the first launch: its input is the user's file, if there is one.
+  if (result_.output_digest.empty()) {
+    result_.output_digest = fmt::format("{:016x}", digest);
+    result_.output_value = judgement.value;
+    result_.error = judgement.error;
+  }
+  const bool changed = last_digest_ && *last_digest_ != digest;
+  if (changed && result_.findings.empty() && !variant_->entry.nondeterministic) {
+    add({{FindingKind::nondeterministic,
+          "two launches on the same input gave different bits, both within the bound; if that is "
+          "meant, as with float atomics, add kstudy::nondeterministic to KSTUDY_VARIANT"}});
+  }
+  last_digest_ = digest;
+}
+
+// A kind that an earlier check has reported, with more detail, is not reported again.
+void Trial::add(const std::vector<Finding>& findings) {
+  const std::vector<Finding> earlier = result_.findings;
+  for (const Finding& finding : findings) {
+    if (std::ranges::count(earlier, finding.kind, &Finding::kind) == 0) {
+      result_.findings.push_back(finding);
+    }
+  }
+}
+
+void Trial::skip(std::string reason) {
+  if (!open_) return;
+  result_.status = Status::skipped;
+  result_.reason = std::move(reason);
+  finish();
+}
+
+void Trial::finish() {
+  if (!open_) return;
+  open_ = false;
+  if (result_.scratch_bytes == 0) result_.scratch_bytes = scratch_.total_bytes();
+  if (result_.status != Status::passed) result_.timing.reset();
+  (*listener_)(result_);
+  scratch_.release();
+}
+
+}  // namespace kstudy

@@ -1,0 +1,64 @@
+// One variant on one case: its launches, and the result that they add up to.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "harness/check/scratch.hpp"
+#include "harness/check/workspace.hpp"
+#include "harness/protocol/messages.hpp"
+#include "harness/worker/registry.hpp"
+
+namespace kstudy {
+
+using Listener = std::function<void(const Message&)>;
+
+// Thrown once the variant that did it has its result: only a new process can go on.
+struct DeviceLost {};
+
+class Trial {
+ public:
+  // Skips at once if the variant does not take the case.
+  Trial(Device& device, const Job& job, const Variant& variant, const Listener& listener);
+
+  const Variant& variant() const { return *variant_; }
+  Result& result() { return result_; }
+
+  // False once the result has been sent. The calls below then do nothing.
+  bool is_open() const { return open_; }
+
+  // A checked launch. `when` tells the user which one, if it fails after others passed.
+  void check(Workspace& workspace, LaunchOptions options, std::string_view when = "");
+  // A timed launch, checked too.
+  std::optional<double> time(Workspace& workspace);
+  // A launch on a smaller case, for its counters.
+  void count(Workspace& small);
+
+  // The inputs are new, so the next output need not equal the last.
+  void forget_output() { last_digest_.reset(); }
+
+  void skip(std::string reason);
+  void finish();
+
+ private:
+  // Runs `launch_and_check`, and closes the trial if that gives it a finding or a reason to skip.
+  void attempt(Workspace& workspace, std::string_view when,
+               const std::function<void()>& launch_and_check);
+  void launch(Workspace& workspace);
+  void check_output(Workspace& workspace);
+  void add(const std::vector<Finding>& findings);
+
+  Device* device_;
+  const Variant* variant_;
+  const Listener* listener_;
+  LaunchFunction launch_ = nullptr;
+  int compute_units_;
+  Scratch scratch_;
+  Result result_;
+  std::optional<std::uint64_t> last_digest_;
+  unsigned launches_ = 0;
+  bool open_ = true;
+  bool device_lost_ = false;
+};
+
+}  // namespace kstudy
