@@ -1,1 +1,48 @@
-subdir('backends/cpu')
+# A source archive has no git history; `meson dist` writes the commit into it.
+build_info = vcs_tag(input: 'build_info.cpp.in', output: 'build_info.cpp',
+  command: [find_program('git', 'false'), '-C', meson.project_source_root(), '--git-dir=.git',
+    'describe', '--always', '--dirty', '--abbrev=40', '--exclude=*'],
+  fallback: fs.exists('../COMMIT') ? fs.read('../COMMIT').strip() : 'unknown')
+
+# Flags and messages are not hot, and CLI11 and the JSON library take long to optimise.
+protocol_lib = static_library('protocol',
+  'protocol/command_line.cpp', 'protocol/flag_values.cpp', 'protocol/input.cpp',
+  'protocol/messages.cpp', 'protocol/unknown_name.cpp', build_info,
+  cpp_args: '-DKSTUDY_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [reports_dep, cli11_dep, boost_dep], override_options: ['optimization=0'])
+
+arrays_lib = static_library('arrays',
+  'arrays/array.cpp', 'arrays/elements.cpp', 'arrays/npy.cpp', 'arrays/npy_header.cpp',
+  'arrays/widen.cpp', 'check/digest.cpp',
+  dependencies: [reports_dep, threads_dep])
+
+# Whole, since what a user's library calls must be there even if nothing built in does.
+harness_dep = declare_dependency(link_with: protocol_lib, link_whole: arrays_lib,
+  dependencies: [reports_dep, threads_dep])
+
+checks_lib = static_library('checks',
+  'check/guarded_buffer.cpp', 'check/judge.cpp', 'check/scratch.cpp', 'check/workspace.cpp',
+  'timing/interleave.cpp', 'timing/samples.cpp',
+  dependencies: reports_dep)
+
+worker_lib = static_library('worker',
+  'worker/cases.cpp', 'worker/input_file.cpp', 'worker/job_runner.cpp', 'worker/limits.cpp',
+  'worker/main.cpp', 'worker/plan.cpp', 'worker/registry.cpp', 'worker/trial.cpp',
+  dependencies: reports_dep, override_options: ['optimization=0'])
+
+study_sources = []
+foreach study, names : studies
+  study_sources += files('../variants' / study / 'study.cpp')
+endforeach
+studies_lib = static_library('studies', study_sources, include_directories: includes)
+
+worker_dep = declare_dependency(link_whole: [worker_lib, studies_lib], link_with: checks_lib,
+  dependencies: [harness_dep, dependency('dl')])
+
+cli_sources = files(
+  'cli/backend_choice.cpp', 'cli/catalog_commands.cpp', 'cli/compile.cpp', 'cli/emulate.cpp',
+  'cli/installation.cpp', 'cli/main.cpp', 'cli/process.cpp', 'cli/repeat.cpp',
+  'cli/report_commands.cpp', 'cli/run_command.cpp', 'cli/supervisor.cpp', 'cli/worker_link.cpp',
+)
+
+subdir('backends')

@@ -1,0 +1,13 @@
+// --emulate: a GPU run takes the emulator's findings and counters for the same variants.
+#pragma once
+
+#include "harness/cli/supervisor.hpp"
+
+namespace kstudy {
+
+// The job on a case small enough to emulate, for the variants that the GPU ran.
+Job emulated_job(const Job& job, const JobOutcome& on_gpu);
+
+void add_emulation(JobOutcome& on_gpu, const JobOutcome& emulated);
+
+}  // namespace kstudy

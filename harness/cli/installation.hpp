@@ -1,0 +1,27 @@
+// Where the workers, headers and compilers are. Every path of ours is relative to the program, in
+// the build folder and after `meson install`, so either can be moved.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace kstudy {
+
+struct Backend {
+  std::string name;
+  std::string compiler;              // with its version
+  std::vector<std::string> compile;  // the command that the built-in variants were compiled with
+  std::vector<std::string> shared;   // what makes it produce a loadable library
+};
+
+// GPUs first.
+std::vector<Backend> built_backends();
+// For a study's host side.
+Backend host_toolchain();
+
+std::filesystem::path worker_program(const std::string& backend);
+std::filesystem::path include_folder();
+std::filesystem::path variants_folder();
+
+}  // namespace kstudy

@@ -1,0 +1,169 @@
+// `kstudy run`: arguments -> plan -> workers -> report.
+#include "harness/cli/run_command.hpp"
+
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ctime>
+#include <thread>
+
+#include "harness/build_info.hpp"
+#include "harness/cli/backend_choice.hpp"
+#include "harness/cli/compile.hpp"
+#include "harness/cli/emulate.hpp"
+#include "harness/cli/interrupt.hpp"
+#include "harness/cli/repeat.hpp"
+#include "reports/explain.hpp"
+#include "reports/files.hpp"
+#include "reports/json.hpp"
+#include "reports/table.hpp"
+
+namespace kstudy {
+namespace {
+
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+bool same_file(const fs::path& a, const fs::path& b) {
+  std::error_code ignored;
+  return fs::equivalent(a, b, ignored) ||
+         fs::absolute(a).lexically_normal() == fs::absolute(b).lexically_normal();
+}
+
+void require_safe_destinations(const RunOptions& options) {
+  Words taken = options.with;
+  if (!options.input.empty()) taken.push_back(options.input);
+  for (const std::string& destination : {options.output, options.json}) {
+    if (destination.empty()) continue;
+    for (const std::string& other : taken) {
+      if (!same_file(destination, other)) continue;
+      throw UserError(
+          fmt::format("writing {} would overwrite {}, which this run also uses; "
+                      "choose another name",
+                      destination, other));
+    }
+    require_writable(destination);
+    taken.push_back(destination);
+  }
+}
+
+// Compiles the user's files for this back end.
+Supervisor make_supervisor(const Backend& backend, const RunOptions& options,
+                           const Words& command) {
+  const std::size_t cores =
+      options.jobs > 0 ? options.jobs : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+  Words worker{worker_program(backend.name), "--serve"};
+  for (const std::string& library : compile_user_files(options.with, backend, cores)) {
+    worker.insert(worker.end(), {"--load", library});
+  }
+  worker.insert(worker.end(), command.begin() + 2, command.end());
+  // A GPU is timed with nothing else on it.
+  const bool emulated = backend.name == "cpu";
+  return {worker, emulated ? cores : 1, emulated, options.timeout};
+}
+
+void describe_run(Environment& environment, const Backend& backend, const RunOptions& options,
+                  const Words& command) {
+  environment.backend = backend.name;
+  environment.host_compiler = host_toolchain().compiler;
+  environment.device_compiler = backend.compiler;
+  const auto is_flag = [](const std::string& word) { return word.starts_with('-'); };
+  environment.flags =
+      shell_command({std::ranges::find_if(backend.compile, is_flag), backend.compile.end()});
+  environment.version = project_version;
+  environment.commit = build_commit;
+  environment.date = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  environment.command = shell_command(command);
+  const bool own_cases = !options.shapes.empty() || !options.input.empty();
+  environment.suite = own_cases ? "custom" : options.suite.empty() ? "default" : options.suite;
+  environment.seed = options.seed;
+  environment.shard = options.shard;
+}
+
+// Fills in `plan` and `outcomes` as it goes, so that an interrupted run has what was finished.
+void run_jobs(const Backend& backend, const RunOptions& options, const Words& command, Plan& plan,
+              std::vector<JobOutcome>& outcomes) {
+  const Supervisor supervisor = make_supervisor(backend, options, command);
+  std::optional<Supervisor> emulator;
+  if (options.emulate && !supervisor.emulated) {
+    emulator = make_supervisor(choose_backend("cpu"), options, command);
+    emulator->timeout_seconds.reset();  // --timeout was chosen for the GPU
+  }
+  auto worker = std::make_unique<WorkerLink>(supervisor.worker_command);
+  plan = worker->ask<Plan>(WantPlan{});
+  supervisor.run(plan.jobs, std::move(worker), outcomes);
+  if (!emulator) return;
+
+  std::vector<Job> small_jobs;
+  small_jobs.reserve(outcomes.size());
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    small_jobs.push_back(emulated_job(plan.jobs[i], outcomes[i]));
+  }
+  std::vector<JobOutcome> emulated;
+  emulator->run(small_jobs, nullptr, emulated);
+  for (std::size_t i = 0; i < outcomes.size(); ++i) add_emulation(outcomes[i], emulated[i]);
+}
+
+}  // namespace
+
+int run_command(const RunOptions& options, const Words& command) {
+  require_safe_destinations(options);
+  const Backend backend = choose_backend(options.backend);
+  catch_interrupts();
+
+  Plan plan;
+  std::vector<JobOutcome> outcomes;
+  Report report;
+  std::exception_ptr failure;
+  try {
+    run_jobs(backend, options, command, plan, outcomes);
+  } catch (const Interrupted&) {
+    report.partial = true;
+  } catch (const UserError&) {
+    report.partial = true;
+    failure = std::current_exception();
+  }
+
+  report.environment = plan.environment;
+  describe_run(report.environment, backend, options, command);
+  report.baselines = plan.baselines;
+  for (JobOutcome& outcome : outcomes) {
+    std::ranges::move(outcome.results, std::back_inserter(report.results));
+    std::ranges::move(outcome.warnings, std::back_inserter(report.warnings));
+  }
+  if (failure && report.results.empty()) std::rethrow_exception(failure);
+  for (Result& result : report.results) {
+    if (result.status != Status::failed) continue;
+    result.repeat = repeat_command(command.front(), backend.name, options, result);
+  }
+  const auto count = [&](Status status) {
+    return std::ranges::count(report.results, status, &Result::status);
+  };
+  if (!options.output.empty() && count(Status::passed) == 0) {
+    report.warnings.push_back(options.output + " was not written, since no variant passed");
+  }
+  explain(report);
+
+  // The file comes first: a closed pipe must not cost the report. If the disk fails, the table
+  // stays.
+  const bool would_only_erase =
+      report.partial && report.results.empty() && fs::exists(options.json);
+  try {
+    if (!options.json.empty() && !would_only_erase)
+      write_atomically(options.json, report_json(report));
+  } catch (const UserError&) {
+    failure = std::current_exception();
+  }
+  fmt::print("{}", render_table(report));
+
+  if (failure) std::rethrow_exception(failure);
+  if (report.partial) return 128 + caught_signal;
+  if (count(Status::failed) > 0) return 1;
+  if (count(Status::passed) > 0) return 0;
+  throw UserError(report.results.empty()
+                      ? "nothing ran: this shard has no cases"
+                      : "nothing ran: every variant was skipped: " + report.results.front().reason);
+}
+
+}  // namespace kstudy
