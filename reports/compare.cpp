@@ -24,14 +24,21 @@ struct Pair {
 
 std::vector<Pair> pair_up(const Report& before, const Report& after) {
   std::vector<Pair> pairs;
-  std::map<std::array<std::string, 3>, std::size_t> places;
-  const auto pair_for = [&](const Result& result) -> Pair& {
-    const std::array<std::string, 3> name{result.study, result.variant, case_id(result)};
-    const std::size_t place = places.try_emplace(name, pairs.size()).first->second;
-    return place == pairs.size() ? pairs.emplace_back() : pairs[place];
-  };
-  for (const Result& result : after.results) pair_for(result).after = &result;
-  for (const Result& result : before.results) pair_for(result).before = &result;
+  // A multimap, so that a result that is there twice cannot hide its twin.
+  std::multimap<std::string, std::size_t> unmatched;
+  for (const Result& result : after.results) {
+    unmatched.emplace(result_name(result), pairs.size());
+    pairs.push_back({.after = &result});
+  }
+  for (const Result& result : before.results) {
+    const auto [match, end] = unmatched.equal_range(result_name(result));
+    if (match == end) {
+      pairs.push_back({.before = &result});
+    } else {
+      pairs[match->second].before = &result;
+      unmatched.erase(match);
+    }
+  }
   return pairs;
 }
 
@@ -70,7 +77,7 @@ Event event_of(const Pair& pair) {
 
 std::string event_line(const Pair& pair) {
   const Result& result = pair.after != nullptr ? *pair.after : *pair.before;
-  const std::string line = result.study + " " + result.variant + " " + case_id(result);
+  const std::string line = result_name(result);
   if (result.status == Status::skipped) return line + " (skipped: " + result.reason + ")";
   return result.status == Status::failed ? line + " (" + verdict_text(result) + ")" : line;
 }

@@ -73,7 +73,7 @@ Cause frequent(const Counters& counters, std::uint64_t Counts::* count, double p
   return cause_by_line(
       counters, [&](const Counts& c) { return price * (c.*count); },
       [&](const std::string& line, const Counts&) {
-        return fmt::format("one {} for every {} of data, most of them at {}", what,
+        return fmt::format("one {} for every {} of data; {} has the most", what,
                            bytes_text(1.0 * counters.bytes_needed / (counters.total.*count)), line);
       });
 }

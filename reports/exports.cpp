@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "reports/case_table.hpp"
@@ -14,11 +15,11 @@ namespace kstudy {
 namespace {
 
 std::string csv_text(std::string_view raw) {
-  std::string text = printable(raw);
+  std::string text = printable_lines(raw);
   // A spreadsheet runs a cell that starts like a formula, unless a quote mark comes first.
-  const std::size_t start = text.find_first_not_of(' ');
+  const std::size_t start = text.find_first_not_of(" \n");
   if (start != std::string::npos && start == text.find_first_of("=+-@")) text.insert(0, "'");
-  if (text.find_first_of(",;\"") == std::string::npos) return text;
+  if (text.find_first_of(",;\"\n") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
   return quoted + '"';
@@ -77,7 +78,17 @@ void for_each_cell(const Standing& standing, const Environment& environment, Cel
   cell("device", csv_text(environment.device));
 }
 
-void add_gbench_runs(std::vector<std::string>& runs, const Result& result, std::size_t family) {
+// Each repetition takes some 400 bytes, so a long series is thinned evenly.
+std::vector<double> repetitions_of(const Timing& timing) {
+  constexpr std::size_t most = 25;
+  const std::vector<double>& all = timing.samples_us;
+  if (all.empty()) return {timing.median_us};
+  std::vector<double> kept(std::min(all.size(), most));
+  for (std::size_t i = 0; i < kept.size(); ++i) kept[i] = all[i * all.size() / kept.size()];
+  return kept;
+}
+
+void add_gbench_runs(std::string& json, const Result& result, std::size_t family) {
   const std::string name = result.study + "/" + result.variant + "/" + case_id(result);
   const std::string shared = fmt::format(
       R"("run_name": {}, "family_index": {}, "per_family_instance_index": 0, "threads": 1, "time_unit": "us")",
@@ -88,19 +99,20 @@ void add_gbench_runs(std::vector<std::string>& runs, const Result& result, std::
     return fmt::format(R"("real_time": {0}, "cpu_time": {0}, "bytes_per_second": {1:.6g})", us,
                        std::isfinite(bytes_per_second) ? bytes_per_second : 0);
   };
-  const std::vector<double> samples =
-      timing.samples_us.empty() ? std::vector{timing.median_us} : timing.samples_us;
+  const std::vector<double> samples = repetitions_of(timing);
   const std::string repetition = fmt::format(
       R"({{"name": {}, {}, "run_type": "iteration", "repetitions": {}, "iterations": 1)",
       json_string(name), shared, samples.size());
   for (std::size_t i = 0; i < samples.size(); ++i) {
-    runs.push_back(
-        fmt::format(R"({}, "repetition_index": {}, {}}})", repetition, i, times(samples[i])));
+    json +=
+        fmt::format("\n    {}, \"repetition_index\": {}, {}}},", repetition, i, times(samples[i]));
   }
-  runs.push_back(fmt::format(
-      R"({{"name": {0}, {1}, "run_type": "aggregate", "repetitions": {2}, "iterations": {2}, )"
-      R"("aggregate_name": "median", "aggregate_unit": "time", {3}}})",
-      json_string(name + "_median"), shared, samples.size(), times(timing.median_us)));
+  json +=
+      "\n    " +
+      fmt::format(
+          R"({{"name": {0}, {1}, "run_type": "aggregate", "repetitions": {2}, "iterations": {2}, )"
+          R"("aggregate_name": "median", "aggregate_unit": "time", {3}}})",
+          json_string(name + "_median"), shared, samples.size(), times(timing.median_us));
 }
 
 }  // namespace
@@ -124,23 +136,21 @@ std::string render_csv(const Report& report) {
 }
 
 std::string render_gbench(const Report& report) {
-  std::vector<std::string> runs;
-  std::size_t family = 0;
-  for (const Result& result : report.results) {
-    if (timing_of(result) != nullptr) add_gbench_runs(runs, result, family++);
-  }
   const Environment& environment = report.environment;
-  return fmt::format(R"({{
+  std::string json = fmt::format(R"({{
   "context": {{"date": {}, "executable": "kstudy", "backend": {}, "device": {}, "commit": {},
     "caches": [], "library_build_type": "release", "json_schema_version": 1}},
-  "benchmarks": [
-    {}
-  ]
-}}
-)",
-                     json_string(environment.date), json_string(environment.backend),
-                     json_string(environment.device), json_string(environment.commit),
-                     joined(runs, ",\n    "));
+  "benchmarks": [)",
+                                 json_string(environment.date), json_string(environment.backend),
+                                 json_string(environment.device), json_string(environment.commit));
+  std::size_t family = 0;
+  for (const Result& result : report.results) {
+    if (timing_of(result) == nullptr) continue;
+    if (family > 0) json += ',';
+    add_gbench_runs(json, result, family++);
+  }
+  json += "\n  ]\n}\n";
+  return json;
 }
 
 }  // namespace kstudy

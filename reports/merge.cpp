@@ -63,7 +63,7 @@ void add_results(Report& merged, std::vector<NamedReport>& inputs) {
   std::map<std::string, const NamedReport*> sources;
   for (NamedReport& input : inputs) {
     for (Result& result : input.report.results) {
-      const std::string name = result.study + " " + result.variant + " " + case_id(result);
+      const std::string name = result_name(result);
       if (const auto [first, added] = sources.try_emplace(name, &input); !added) {
         throw UserError(fmt::format(
             "{} is doubled, in {} and {}; to hold two runs against each other use `kstudy compare`",

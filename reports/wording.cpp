@@ -69,6 +69,10 @@ std::string kind_label(const Case& problem) {
   return label;
 }
 
+std::string result_name(const Result& result) {
+  return result.study + " " + result.variant + " " + case_id(result);
+}
+
 std::string device_label(const Environment& environment) {
   return fmt::format("{} ({})", environment.device, environment.backend);
 }
@@ -97,6 +101,15 @@ std::string printable(std::string_view text) {
     } else {
       shown += text[i];
     }
+  }
+  return shown;
+}
+
+std::string printable_lines(std::string_view text) {
+  std::string shown;
+  for (const std::string_view line : lines_of(text)) {
+    if (line.data() != text.data()) shown += '\n';
+    shown += printable(line);
   }
   return shown;
 }

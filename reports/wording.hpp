@@ -29,11 +29,15 @@ std::string joined(const std::vector<std::string>& items, std::string_view separ
 std::string case_label(const Case& problem);
 // The same without the shape.
 std::string kind_label(const Case& problem);
+// The study, the variant and the case's id.
+std::string result_name(const Result& result);
 // "NVIDIA H100 (nvidia)"
 std::string device_label(const Environment& environment);
 
 // One line, in which control characters are spelled out so that they cannot drive a terminal.
 std::string printable(std::string_view text);
+// The same, but line breaks stay.
+std::string printable_lines(std::string_view text);
 std::vector<std::string_view> lines_of(std::string_view text);
 
 }  // namespace kstudy

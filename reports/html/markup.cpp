@@ -8,26 +8,10 @@ namespace kstudy::html {
 
 std::string escaped(std::string_view text) {
   std::string html;
-  for (const std::string_view line : lines_of(text)) {
-    if (line.data() != text.data()) html += '\n';
-    for (const char c : printable(line)) {
-      switch (c) {
-        case '<':
-          html += "&lt;";
-          break;
-        case '>':
-          html += "&gt;";
-          break;
-        case '&':
-          html += "&amp;";
-          break;
-        case '"':
-          html += "&quot;";
-          break;
-        default:
-          html += c;
-      }
-    }
+  for (const char c : printable_lines(text)) {
+    constexpr const char* entities[] = {"&lt;", "&gt;", "&amp;", "&quot;"};
+    const std::size_t special = std::string_view("<>&\"").find(c);
+    html += special < std::size(entities) ? entities[special] : std::string_view(&c, 1);
   }
   return html;
 }

@@ -1,1 +1,12 @@
+unit_test_sources += files('explain_test.cpp', 'files_test.cpp', 'json_test.cpp')
 
+pytest_files += {
+  'reports': files(
+    'test_compare.py',
+    'test_exports.py',
+    'test_merge.py',
+    'test_reading.py',
+    'test_table.py',
+  ),
+  'page': files('test_page.py'),
+}
