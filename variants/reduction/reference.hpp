@@ -33,7 +33,9 @@ template <class T>
 Expected of_integers(const Case& c, std::span<const T> values) {
   if (c.op == "sum") {
     const auto wrapping_sum = [](const auto& terms) {
-      return std::accumulate(terms.begin(), terms.end(), std::uint64_t{0});
+      std::uint64_t sum = 0;
+      for (const auto term : terms) sum += static_cast<std::uint64_t>(term);
+      return sum;
     };
     return exactly("i64", wrapping_sum(by_piece(values, wrapping_sum)));
   }
