@@ -1,0 +1,43 @@
+// What happens before every load and store of a variant.
+#pragma once
+
+#include <span>
+
+#include "harness/backends/cpu/check/shadow.hpp"
+#include "harness/backends/cpu/run/fibers.hpp"
+
+namespace kstudy::emulator {
+
+// Set on the thread that runs a launch function, while that function's own code runs.
+[[gnu::tls_model("initial-exec")]] inline constinit thread_local bool watching_host = false;
+// Host code may write this only once the timer has started.
+inline constinit std::span<const std::byte> timed_output;
+
+enum class Manner : std::uint8_t {
+  plain,
+  as_volatile,
+  as_atomic,
+  as_atomic_store,  // does not look at the old value
+};
+
+template <Use use, Manner manner>
+void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address, std::size_t bytes);
+void host_access(const Frame* frame, std::uintptr_t address, std::size_t bytes, Use use);
+void misaligned_access(const Frame* frame, std::uintptr_t address, std::size_t alignment);
+
+// `frame` is that of the hook, which must not have returned: the empty statement stops the compiler
+// from turning these calls into jumps.
+template <Use use, Manner manner = Manner::plain>
+[[gnu::always_inline]] inline void check_access(const Frame* frame, const volatile void* pointer,
+                                                std::size_t bytes) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  if (GpuThread* thread = current_thread) {
+    if (is_thread_local_memory(address)) return;
+    kernel_access<use, manner>(*thread, frame, address, bytes);
+  } else if (watching_host) {
+    host_access(frame, address, bytes, use);
+  }
+  asm volatile("");
+}
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,81 @@
+#include "harness/backends/cpu/check/sites.hpp"
+
+#include <execinfo.h>
+
+#include <deque>
+#include <map>
+
+#include "harness/backends/cpu/run/fibers.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+struct Sites {
+  std::deque<Site> all;
+  std::map<std::pair<std::uint64_t, std::uintptr_t>, Site*> by_place;
+  std::map<CallStack, Site*> by_calls;
+};
+
+Sites& sites() {
+  static Sites& lasting = *new Sites;  // a variant's destructors may make HIP calls at exit
+  return lasting;
+}
+
+Site& add_site(const CallStack& calls) {
+  std::deque<Site>& all = sites().all;
+  // Past the limit only the blame for a race's earlier access suffers.
+  const auto number = static_cast<std::uint32_t>(all.size()) % (1U << site_bits);
+  return all.emplace_back(Site{.number = number, .calls = calls});
+}
+
+// Host frames may lack frame pointers, so this takes the slow way.
+CallStack unwind_host() {
+  std::array<void*, std::tuple_size_v<CallStack>> addresses{};
+  backtrace(addresses.data(), addresses.size());
+  return std::bit_cast<CallStack>(addresses);
+}
+
+CallStack walk_fiber(const Frame* frame) {
+  CallStack calls{};
+  for (std::uintptr_t& call : calls) {
+    const auto address = reinterpret_cast<std::uintptr_t>(frame);
+    if (!is_thread_local_memory(address) || address + sizeof(Frame) > stack_top) break;
+    call = frame->return_address;
+    if (frame->caller <= frame) break;
+    frame = frame->caller;
+  }
+  return calls;
+}
+
+}  // namespace
+
+Site& find_site(const Frame* frame, Site*& recent) {
+  Site*& site = sites().by_place[{place_of(frame), frame->caller->return_address}];
+  if (site == nullptr) {
+    site = &add_site(current_thread != nullptr ? walk_fiber(frame) : unwind_host());
+    site->place = place_of(frame);
+    site->called_from = frame->caller->return_address;
+  }
+  recent = site;
+  return *site;
+}
+
+const Site& host_site() {
+  const CallStack calls = unwind_host();
+  Site*& site = sites().by_calls[calls];
+  if (site == nullptr) site = &add_site(calls);
+  return *site;
+}
+
+const Site& site_numbered(std::uint32_t number) { return sites().all[number]; }
+
+void forget_site_regions() {
+  for (Site& site : sites().all) site.region_bytes = 0;
+}
+
+void forget_sites() {
+  recent_sites.fill(nullptr);
+  sites() = {};
+}
+
+}  // namespace kstudy::emulator

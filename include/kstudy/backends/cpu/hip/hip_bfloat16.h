@@ -1,0 +1,3 @@
+#pragma once
+
+#error "the emulator lacks bfloat16; use __half or float"
