@@ -99,7 +99,9 @@ __device__ __forceinline__ A combine(A a, A b) {
 template <class Op, class A>
 __device__ __forceinline__ A reduce_wave(A value) {
   const unsigned lane = threadIdx.x % warpSize;
-  for (unsigned half = warpSize / 2; half > 0; half /= 2) {
+#pragma unroll  // warpSize is not a constant expression, so count down from the widest wave
+  for (int half = kstudy::max_wave_size / 2; half > 0; half /= 2) {
+    if (half >= warpSize) continue;
     unsigned words[sizeof(A) / 4];
     __builtin_memcpy(words, &value, sizeof(A));
     for (unsigned& word : words) word = word_from_lane(word, lane ^ half);

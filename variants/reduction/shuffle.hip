@@ -9,8 +9,9 @@ constexpr unsigned block_size = 256;
 // Leaves the result in lane 0. Every lane of the wave must call it.
 template <class Op, class A>
 __device__ __forceinline__ A reduce_wave(A value) {
-  for (unsigned half = warpSize / 2; half > 0; half /= 2) {
-    value = Op{}(value, kstudy::shuffle_down(value, half));
+#pragma unroll  // warpSize is not a constant expression, so count down from the widest wave
+  for (int half = kstudy::max_wave_size / 2; half > 0; half /= 2) {
+    if (half < warpSize) value = Op{}(value, kstudy::shuffle_down(value, half));
   }
   return value;
 }

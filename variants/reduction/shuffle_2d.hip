@@ -12,10 +12,13 @@ constexpr unsigned block_size = block_width * block_height;
 template <class Op, class A>
 __device__ __forceinline__ A reduce_wave(A value) {
   // Lanes are numbered x first, so the thread one row down is block_width lanes on.
-  for (unsigned down = warpSize / block_width / 2; down > 0; down /= 2) {
-    value = Op{}(value, kstudy::shuffle_down(value, down * block_width));
+  const unsigned patch_height = warpSize / block_width;
+#pragma unroll  // warpSize is not a constant expression, so count down from the tallest patch
+  for (unsigned down = kstudy::max_wave_size / block_width / 2; down > 0; down /= 2) {
+    if (down < patch_height) value = Op{}(value, kstudy::shuffle_down(value, down * block_width));
   }
   // The last argument keeps each shuffle inside its row.
+#pragma unroll
   for (unsigned right = block_width / 2; right > 0; right /= 2) {
     value = Op{}(value, kstudy::shuffle_down(value, right, block_width));
   }

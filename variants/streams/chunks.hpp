@@ -15,7 +15,7 @@ struct Chunk {
   T* out;                             // device memory, cols x rows
 };
 
-// At most `limit` chunks, a power of two. A band of whole input rows would come back as a strip of
+// At most `limit` chunks. A band of whole input rows would come back as a strip of
 // short runs, and short runs cross the link slowly. Halving the longer side keeps both runs long.
 template <class T>
 std::vector<Chunk<T>> cut(const kstudy::Transpose<T>& p, unsigned limit, kstudy::Gpu& gpu) {
@@ -23,7 +23,7 @@ std::vector<Chunk<T>> cut(const kstudy::Transpose<T>& p, unsigned limit, kstudy:
   if (p.rows == 0 || p.cols == 0) return chunks;
   std::size_t height = p.rows;
   std::size_t width = p.cols;
-  for (unsigned count = 1; count < limit && std::max(height, width) > 32; count *= 2) {
+  for (unsigned count = 1; 2 * count <= limit && std::max(height, width) > 32; count *= 2) {
     std::size_t& longer = height >= width ? height : width;
     longer = kstudy::ceil_div(longer, 2);
   }

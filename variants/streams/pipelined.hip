@@ -19,10 +19,14 @@ const Stages& stages() {
   return made_once;
 }
 
-template <unsigned Chunks, class T>
+// More chunks shorten the start and the end, when only one direction is busy, but each costs a few
+// microseconds. On an H100, 32 chunks were fastest for 256 MiB, and the fewest tried for 4 MiB.
+template <unsigned MostChunks, class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
   const auto [upload, compute, download] = stages();
-  const std::vector<Chunk<T>> chunks = cut(p, Chunks, gpu);
+  const std::size_t mebibytes = p.rows * p.cols * sizeof(T) >> 20;
+  const std::vector<Chunk<T>> chunks =
+      cut(p, std::clamp<std::size_t>(mebibytes, 4, MostChunks), gpu);
 
   wait_for(upload, gpu.stream);  // the input is ready only when gpu.stream gets here
   for (const Chunk<T>& chunk : chunks) {

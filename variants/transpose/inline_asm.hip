@@ -122,13 +122,12 @@ __global__ void __launch_bounds__(block_size)
   // A grid stops at 65,535 blocks a side. These loops turn again only on a longer matrix.
   for (std::size_t top = blockIdx.y * side; top < rows; top += gridDim.y * side) {
     for (std::size_t left = blockIdx.x * side; left < cols; left += gridDim.x * side) {
-      // The four loads are one statement, so one past the edge reads the tile's corner instead.
+      // The four loads are one statement, so one past the edge reads in[0] instead.
       const T* from[items];
 #pragma unroll
       for (unsigned i = 0; i < items; ++i) {
         const unsigned y = threadIdx.y + i * block_height;
-        from[i] = in + top * cols + left;
-        if (top + y < rows && left + x < cols) from[i] += y * cols + x;
+        from[i] = top + y < rows && left + x < cols ? &in[(top + y) * cols + left + x] : in;
       }
       Bits<T> cells[items];
       load<T>(cells, from);
