@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace kstudy {
 
@@ -21,6 +22,17 @@ __host__ __device__ constexpr std::size_t ceil_div(std::size_t count, std::size_
 inline unsigned capped_grid(std::size_t blocks, std::size_t limit = 65535) {
   return static_cast<unsigned>(blocks < 1 ? 1 : blocks < limit ? blocks : limit);
 }
+
+// The type in which a kernel that only moves bits should hold a T. AMD's compiler leaves an array
+// of structs, such as __half, in scratch memory, where an array of integers goes to registers.
+#ifdef KSTUDY_BACKEND_AMD
+template <class T>
+using Movable = std::conditional_t<sizeof(T) == 16, unsigned __int128,
+                                   std::conditional_t<sizeof(T) == 2, std::uint16_t, T>>;
+#else
+template <class T>
+using Movable = T;
+#endif
 
 // __shfl, __shfl_down and __shfl_xor for an element of any size.
 template <class T>

@@ -17,11 +17,11 @@ __device__ __forceinline__ void turn_patch(T (&cells)[patch], unsigned lane) {
 #pragma unroll  // constant indices keep the array in registers
     for (unsigned low = 0; low < patch; ++low) {
       if (low & bit) continue;
-      T leaving = cells[low + bit];
-      if (lane & bit) leaving = cells[low];
-      const T arriving = kstudy::shuffle_xor(leaving, bit);
-      if (lane & bit) cells[low] = arriving;
-      if (!(lane & bit)) cells[low + bit] = arriving;
+      const T lower = cells[low];
+      const T upper = cells[low + bit];
+      const T arriving = kstudy::shuffle_xor(lane & bit ? lower : upper, bit);
+      cells[low] = lane & bit ? arriving : lower;
+      cells[low + bit] = lane & bit ? upper : arriving;
     }
   }
 }
@@ -56,7 +56,9 @@ void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
   const dim3 block(side, side / patch);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
                   kstudy::capped_grid(kstudy::ceil_div(p.rows, side)));
-  turn_patches<T><<<grid, block, 0, gpu.stream>>>(p.out, p.in, p.rows, p.cols);
+  using Cell = kstudy::Movable<T>;
+  turn_patches<Cell><<<grid, block, 0, gpu.stream>>>(
+      reinterpret_cast<Cell*>(p.out), reinterpret_cast<const Cell*>(p.in), p.rows, p.cols);
 }
 
 }  // namespace

@@ -44,7 +44,9 @@ void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
   const dim3 block(side, block_height);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
                   kstudy::capped_grid(kstudy::ceil_div(p.rows, side)));
-  turn_tiles<T><<<grid, block, 0, gpu.stream>>>(p.out, p.in, p.rows, p.cols);
+  using Cell = kstudy::Movable<T>;
+  turn_tiles<Cell><<<grid, block, 0, gpu.stream>>>(
+      reinterpret_cast<Cell*>(p.out), reinterpret_cast<const Cell*>(p.in), p.rows, p.cols);
 }
 
 }  // namespace
