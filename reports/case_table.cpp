@@ -27,7 +27,8 @@ Row timing_cells(const Standing& standing) {
   const Timing* timing = timing_of(*standing.result);
   if (timing == nullptr) return {};
   const double spread = 50 * (timing->high_us - timing->low_us) / timing->median_us;
-  return {time_text(timing->median_us), spread > 0 ? fmt::format("±{:.2f}%", spread) : "",
+  return {time_text(timing->median_us),
+          spread > 0 || !timing->samples_us.empty() ? fmt::format("±{:.2f}%", spread) : "",
           number_text(timing->gb_per_s, 4),
           standing.percent_of_ceiling ? fmt::format("{:.1f}", *standing.percent_of_ceiling) : "",
           gain_text(standing)};
@@ -51,7 +52,7 @@ Row model_cells(const Standing& standing) {
 }  // namespace
 
 std::string case_heading(const RankedCase& ranked) {
-  const std::string label = case_label(*ranked.problem);
+  std::string label = case_label(*ranked.problem);
   if (ranked.measure == Measure::time) {
     return label + (ranked.problem->cache == "cold" ? ", cold cache" : "");
   }

@@ -103,6 +103,11 @@ std::string counted_cause(const Counters& counters) {
   return matters ? dearest.sentence : "";
 }
 
+// The kernel to judge occupancy by, since a small second pass may have little and cost nothing.
+const KernelResources& fullest(const std::vector<KernelResources>& kernels) {
+  return *std::ranges::max_element(kernels, {}, &KernelResources::occupancy);
+}
+
 std::string resource_cause(const std::vector<KernelResources>& kernels) {
   if (kernels.empty()) return "";
   const auto& spilling = *std::ranges::max_element(kernels, {}, &KernelResources::spill_bytes);
@@ -110,8 +115,7 @@ std::string resource_cause(const std::vector<KernelResources>& kernels) {
     return fmt::format("each thread keeps {} in local memory instead of registers",
                        bytes_text(spilling.spill_bytes));
   }
-  // The best kernel, since a small second pass may have low occupancy and cost nothing.
-  const auto& best = *std::ranges::max_element(kernels, {}, &KernelResources::occupancy);
+  const KernelResources& best = fullest(kernels);
   if (!(best.occupancy > 0 && best.occupancy < low_occupancy)) return "";
   return fmt::format("occupancy is {:.0f}%, with {} registers, {} threads a block and {} shared",
                      100 * best.occupancy, best.registers, best.block_threads,
@@ -147,11 +151,12 @@ std::string sentence_for(const Standing& standing, const RankedCase& ranked) {
                        time_text(timing_of(*ranked.ceiling)->median_us));
   }
   if (result.counters) return without_waste(*result.counters);
-  const std::string speed = percent > 0
-                                ? fmt::format("runs at {:.0f}% of the ceiling", percent)
-                                : fmt::format("moves {} GB/s", number_text(timing->gb_per_s));
-  if (result.resources.empty() || result.role == Role::vendor) return speed;
-  return speed + " with no spills; --emulate shows its accesses by line";
+  std::string speed = percent > 0 ? fmt::format("runs at {:.0f}% of the ceiling", percent)
+                                  : fmt::format("moves {} GB/s", number_text(timing->gb_per_s));
+  if (result.resources.empty()) return speed;
+  const KernelResources& kernel = fullest(result.resources);
+  return fmt::format("{}, with {} registers, no spills and {:.0f}% occupancy", speed,
+                     kernel.registers, 100 * kernel.occupancy);
 }
 
 }  // namespace

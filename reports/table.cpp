@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_failures_of_a_variant = 3;
 constexpr std::size_t most_findings_of_a_failure = 4;
 constexpr std::size_t most_lines_of_a_list = 10;
-constexpr std::size_t most_cases_with_outputs_shown = 8;
+constexpr std::size_t most_cases_with_outputs_shown = 6;
 
 void add_items(Document& page, const std::vector<std::string>& lines) {
   const std::size_t shown = std::min(lines.size(), most_lines_of_a_list);
@@ -91,9 +91,9 @@ void add_failures(Document& page, const Failures& failures) {
   for (std::size_t i = 0; i < shown; ++i) add_failure(page, *failures.results[i]);
   const std::size_t rest = failures.results.size() - shown;
   if (rest == 0) return;
-  std::vector<std::string> labels;
-  for (std::size_t i = 0; i < std::min(rest, most_failures_of_a_variant); ++i) {
-    labels.push_back(case_label(failures.results[shown + i]->problem));
+  std::vector<std::string> labels(std::min(rest, most_failures_of_a_variant));
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    labels[i] = case_label(failures.results[shown + i]->problem);
   }
   if (labels.size() < rest) labels.emplace_back("...");
   page.push_back({Block::item, fmt::format("{} also failed {}: {}", failures.variant,
@@ -109,6 +109,12 @@ Document page_of(const Report& report) {
   if (all.failed > 0) page.push_back({Block::heading, "failures"});
   for (const RankedStudy& study : studies) {
     for (const Failures& failures : failures_of(study)) add_failures(page, failures);
+  }
+  const auto has_counters = [](const Result& result) { return result.counters.has_value(); };
+  if (std::ranges::any_of(report.results, timing_of) &&
+      std::ranges::none_of(report.results, has_counters)) {
+    page.push_back(
+        {Block::paragraph, "run with --emulate to have each variant explained by source line"});
   }
   for (const std::string& warning : report.warnings) {
     page.push_back({Block::paragraph, "warning: " + warning});

@@ -47,6 +47,14 @@ std::string who(const Bearers& group, const RankedStudy& study) {
   return all && study.variants.size() > 2 ? "every variant" : names_of(group);
 }
 
+// A reason that ends in its case's type, "does not accept f16 sum", in two: before it, and from it.
+std::pair<std::string, std::string> split_at_type(const Result& result) {
+  const Case& problem = result.problem;
+  const std::string type = problem.dtype + (problem.op.empty() ? "" : " " + problem.op);
+  if (!result.reason.ends_with(" " + type)) return {result.reason, ""};
+  return {result.reason.substr(0, result.reason.size() - type.size()), type};
+}
+
 std::string tally_text(const Tally& tally) {
   std::vector<std::string> parts;
   if (tally.failed > 0) parts.push_back(fmt::format("{} FAILED", tally.failed));
@@ -123,7 +131,20 @@ std::vector<std::string> note_lines(const RankedStudy& study) {
 }
 
 std::vector<std::string> skip_lines(const RankedStudy& study) {
-  const auto reason = [](const Result& r) { return r.status == Status::skipped ? r.reason : ""; };
+  // One variant's reasons that differ only in the type become one.
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> types;
+  for (const RankedCase& ranked : study.cases) {
+    for (const Standing& standing : ranked.standings) {
+      const auto [stem, type] = split_at_type(*standing.result);
+      if (!type.empty()) types[{standing.result->variant, stem}].insert(type);
+    }
+  }
+  const auto reason = [&](const Result& result) -> std::string {
+    if (result.status != Status::skipped) return "";
+    const std::string stem = split_at_type(result).first;
+    const std::set<std::string>& all = types[{result.variant, stem}];
+    return stem + joined({all.begin(), all.end()});
+  };
   std::vector<std::string> lines;
   for (const Bearers& group : by_text(study.cases, reason)) {
     lines.push_back(fmt::format("skipped {} on {}: {}", who(group, study),

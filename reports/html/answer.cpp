@@ -44,7 +44,10 @@ std::vector<std::string> margins(const RankedStudy& study, const RankedCase& lea
                                  const Standing& best) {
   const bool timed = leading.measure == Measure::time;
   std::vector<std::string> lines;
-  if (best.gain && best.result->variant != study.baseline) {
+  const bool baseline_wins = std::ranges::any_of(winners(leading), [&](const Standing* winner) {
+    return winner->result->variant == study.baseline;
+  });
+  if (best.gain && !baseline_wins) {
     lines.push_back(fmt::format("{}× {} {}", number_text(*best.gain),
                                 timed ? "as fast as" : "cheaper than", study.baseline));
   }
@@ -66,7 +69,9 @@ std::vector<std::string> margins(const RankedStudy& study, const RankedCase& lea
       if (standing.result->status == Status::failed) ++failed;
     }
   }
-  if (cases > 1) lines.push_back(fmt::format("first or tied on {} of {} cases", won, cases));
+  if (cases > 1)
+    lines.push_back(
+        fmt::format("{} leads or ties on {} of {} cases", best.result->variant, won, cases));
   if (failed > 0)
     lines.push_back(fmt::format("but {} FAILED {}", best.result->variant, counted(failed, "case")));
   return lines;
@@ -83,10 +88,9 @@ std::string winner_lines(const RankedStudy& study) {
 
   std::string figure = "lowest modelled cost (a model, not a time)";
   if (const Timing* timing = timing_of(*best[0]->result)) {
-    figure =
-        best[0]->percent_of_ceiling
-            ? element("b", fmt::format("{:.1f}%", *best[0]->percent_of_ceiling)) + " of ceiling"
-            : element("b", time_text(timing->median_us));
+    const auto percent = best[0]->percent_of_ceiling;
+    figure = percent ? element("b", fmt::format("{:.1f}%", *percent)) + " of ceiling"
+                     : element("b", time_text(timing->median_us));
     figure += " · " + number_text(timing->gb_per_s) + " GB/s";
   }
   return element(R"(p class="winner")", first_few(names) + (best.size() > 1 ? " (tie)" : "")) +

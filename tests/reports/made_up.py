@@ -2,17 +2,24 @@
 
 import json
 import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+Json = dict[str, Any]
 
 
-def case(shape=(8192, 8192), dtype="f32", **fields):
+def case(shape: Sequence[int] = (8192, 8192), dtype: str = "f32", **fields: Any) -> Json:
     usual = {"values": "random", "offset": 0, "wave": 32, "memory": "device", "cache": "cold"}
-    made = {"shape": list(shape), "dtype": dtype, **usual, **fields}
+    made: Json = {"shape": list(shape), "dtype": dtype, **usual, **fields}
     words = ["x".join(map(str, shape)), dtype, made.get("op"), made["values"]]
     words += [f"offset{made['offset']}", f"wave{made['wave']}", made["memory"], made["cache"]]
     return {"id": "/".join(word for word in words if word), **made}
 
 
-def timing(median_us, spread=0.001, count=25, moved_bytes=2**29):
+def timing(
+    median_us: float, spread: float = 0.001, count: int = 25, moved_bytes: int = 2**29
+) -> Json:
     """Samples that lie evenly from median * (1 - spread) to median * (1 + spread)."""
     samples = [round(median_us * (1 + spread * (2 * i / (count - 1) - 1)), 3) for i in range(count)]
     return {
@@ -24,8 +31,8 @@ def timing(median_us, spread=0.001, count=25, moved_bytes=2**29):
     }
 
 
-def result(variant, us=None, spread=0.001, **fields):
-    made = {
+def result(variant: str, us: float | None = None, spread: float = 0.001, **fields: Any) -> Json:
+    made: Json = {
         "study": "transpose",
         "variant": variant,
         "role": "variant",
@@ -41,13 +48,19 @@ def result(variant, us=None, spread=0.001, **fields):
     return made
 
 
-def failure(variant, kind="wrong_result", message="out[1][2] is 7, expected 6", **fields):
+def failure(
+    variant: str,
+    kind: str = "wrong_result",
+    message: str = "out[1][2] is 7, expected 6",
+    **fields: Any,
+) -> Json:
     findings = [{"kind": kind, "message": message}]
     repeat = f"kstudy run transpose --variant {variant}"
-    return result(variant, **{"status": "failed", "findings": findings, "repeat": repeat, **fields})
+    fields = {"status": "failed", "findings": findings, "repeat": repeat, **fields}
+    return result(variant, **fields)
 
 
-def report(results, environment=None, **fields):
+def report(results: list[Json], environment: Json | None = None, **fields: Any) -> Json:
     usual = {"backend": "nvidia", "device": "Made-up GPU", "commit": "abc1234"}
     return {
         "schema_version": 1,
@@ -57,7 +70,7 @@ def report(results, environment=None, **fields):
     }
 
 
-def ladder(**fields):
+def ladder(**fields: Any) -> list[Json]:
     """One case: a ceiling of 100 us, and variants of 125, 200 and 500."""
     return [
         result("naive", 500, **fields),
@@ -67,7 +80,7 @@ def ladder(**fields):
     ]
 
 
-def save(kstudy, content, name="saved.json"):
-    path = kstudy.folder / name
+def save(kstudy: Any, content: Json, name: str = "saved.json") -> Path:
+    path: Path = kstudy.folder / name
     path.write_text(json.dumps(content))
     return path

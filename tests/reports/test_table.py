@@ -87,6 +87,17 @@ def test_many_cases_stay_a_short_page(kstudy):
     assert text.endswith("100 passed, 100 failed, 100 skipped\n")
 
 
+def test_skips_that_differ_only_in_the_type_share_a_line(kstudy):
+    results = [
+        result(variant, case=case(dtype=dtype), status="skipped", reason=f"it lacks {dtype}")
+        for variant, dtype in [("a", "u8"), ("a", "f16"), ("b", "u8")]
+    ]
+    assert [line.strip() for line in page(kstudy, results).splitlines() if "lacks" in line] == [
+        "skipped a on 2 cases: it lacks f16, u8",
+        "skipped b on 1 case: it lacks u8",
+    ]
+
+
 def test_outputs_that_differ_are_shown_with_their_variants(kstudy):
     results = [
         result("a", output_value="21.5", output_digest="1"),
