@@ -50,16 +50,19 @@ backend_entries = []
 foreach name, backend : backends
   objects = backend_objects[name]
   libraries = []
+  link_args = []
   if name == 'cpu'
     # Instrumented inline functions must not mix with the worker's own.
     libraries = shared_library('kstudy-variants-cpu', objects,
       link_args: '-Wl,-Bsymbolic', link_language: 'cpp', override_options: ['b_lundef=false'],
       install: true, install_dir: private_lib_dir)
     objects = []
+    # The variants register themselves, so the linker sees no need for their library.
+    link_args = ['-Wl,--no-as-needed', libraries.full_path()]
   endif
   workers += executable('kstudy-worker-' + name, objects,
     dependencies: [worker_dep, backend['dependency']], link_with: libraries,
-    export_dynamic: true, override_options: ['b_asneeded=false'],
+    export_dynamic: true, link_args: link_args,
     install: true, install_rpath: backend['rpath'])
   backend_entries += '{"@0@", "@1@", {"@2@"}, {"@3@"}}'.format(
     name, backend['compiler'], '", "'.join(backend['compile']), '", "'.join(backend['shared']))
