@@ -47,8 +47,9 @@ __device__ __forceinline__ A take(Mailbox* mailbox) {
 }
 
 template <class T, class Op, unsigned Threads, unsigned Items>
-__global__ __launch_bounds__(Threads, (Items <= 4 ? 2048 : 1024) / Threads) void collector(
-    kstudy::Reduced<T, Op>* out, Input<T> input, unsigned span, Mailbox* mailboxes) {
+__global__ __launch_bounds__(Threads, 1024 / Threads) void collector(kstudy::Reduced<T, Op>* out,
+                                                                     Input<T> input, unsigned span,
+                                                                     Mailbox* mailboxes) {
   using A = Total<T, Op>;
   const bool collects = blockIdx.x == 0;
 

@@ -69,10 +69,9 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::siz
 
 template <class Shape, class T>
 void launch_aligned(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
-  const TileGrid grid = tile_grid(kstudy::ceil_div(p.rows, Shape::height),
-                                  kstudy::ceil_div(p.cols, Shape::template width<T>), gpu);
-  hipLaunchKernelGGL((aligned<T, Shape::threads, Shape::across, Shape::items>), grid.blocks,
-                     Shape::threads, 0, gpu.stream, p.out, p.in, p.rows, p.cols, grid.order);
+  const TileOrder order = order_tiles(p, gpu, Shape::height, Shape::template width<T>);
+  hipLaunchKernelGGL((aligned<T, Shape::threads, Shape::across, Shape::items>), order.tiles(),
+                     Shape::threads, 0, gpu.stream, p.out, p.in, p.rows, p.cols, order);
 }
 
 }  // namespace tuned_transpose

@@ -93,40 +93,52 @@ __global__ __launch_bounds__(Threads) void gather(T* out, const T* in, std::ptrd
   }
 }
 
-// Tiles are as wide as a height of `run_bytes` allows, and then as high as their width allows.
-// Needs at least a vector's length of rows.
+template <class Shape, class T>
+GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu) {
+  constexpr unsigned length = Vector<T>::length, sector = sector_length<T>, line = line_length<T>;
+  const unsigned halo = rows_aligned(p.out, p.rows, sector) ? 0 : sector - 1;
+  const unsigned max_lead = rows_aligned(p.in, p.cols, length) ? 0 : length - 1;
+  const unsigned cells = Shape::slots * length - max_lead;
+
+  // The width: whole rows if they fit beside the least height. Otherwise up to two lines, which on
+  // an H100 was up to 4% faster than four or eight.
+  const unsigned max_pitch = cells / (Shape::run_bytes / sizeof(T) + halo);
+  unsigned width = p.cols;
+  unsigned pitch = p.cols;
+  if (p.cols > max_pitch) {
+    const unsigned fits = max_pitch - (max_pitch - p.cols) % length - max_lead;
+    const bool in_lines = fits >= line && rows_aligned(p.in, p.cols, line);
+    width = even_piece(p.cols, std::min(fits, 2 * line),
+                       in_lines        ? line
+                       : max_lead == 0 ? length
+                                       : 1);
+    pitch = width + max_lead + (p.cols - width - max_lead) % length;
+  }
+
+  // The height: all that fits, but a small matrix is spread over all compute units.
+  const unsigned fits = cells / pitch - halo;
+  const std::size_t least_down =
+      kstudy::ceil_div(gpu.compute_units, kstudy::ceil_div(p.cols, width));
+  const unsigned height =
+      even_piece(p.rows + halo, fits, fits >= 4 * line ? line : sector, least_down);
+
+  return {
+      .order = order_tiles(p, gpu, height, width, halo),
+      .height = height,
+      .width = width,
+      .halo = halo,
+      .slots = static_cast<unsigned>(kstudy::ceil_div(max_lead + (height + halo) * pitch, length)),
+      .pitch = Divisor(pitch),
+      .vectors_down = Divisor(height / length),
+      .swizzle = Swizzle<T>(pitch)};
+}
+
+// The matrix has at least 16 rows, so that no output row begins and ends in one vector.
 template <class Shape, class T>
 void launch_gather(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
-  constexpr unsigned length = Vector<T>::length;
-  constexpr unsigned sector = sector_length<T>;
-  const unsigned halo = rows_aligned(p.out, p.rows, sector) ? 0 : sector - 1;
-  const bool loads_aligned = rows_aligned(p.in, p.cols, sector);
-  const unsigned slack = loads_aligned ? 0 : length - 1;  // the most cells before a row's first
-  const unsigned cells = Shape::slots * length - slack;
-
-  const unsigned max_pitch =
-      cells / (even_piece(p.rows + halo, Shape::run_bytes / sizeof(T), sector) + halo);
-  const auto congruent_pitch = [&](unsigned least) { return least + (p.cols - least) % length; };
-  const bool narrow = p.cols <= max_pitch;
-  const unsigned max_width = max_pitch - (max_pitch - p.cols) % length - slack;
-  const unsigned width =
-      narrow ? p.cols : even_piece(p.cols, max_width, loads_aligned ? sector : 1);
-  const unsigned pitch = narrow ? p.cols : congruent_pitch(width + slack);
-  const std::size_t across = kstudy::ceil_div(p.cols, width);
-
-  // Long runs are whole 128-byte lines, and a small matrix is spread over all compute units.
-  const unsigned max_height = cells / pitch - halo;
-  const unsigned step = max_height >= 16 * sector ? 4 * sector : sector;
-  const unsigned height =
-      even_piece(p.rows + halo, max_height, step, kstudy::ceil_div(gpu.compute_units, across));
-
-  const TileGrid grid = tile_grid(kstudy::ceil_div(p.rows + halo, height), across, gpu);
-  const unsigned slots = kstudy::ceil_div(slack + (height + halo) * pitch, length);
-  const GatherPlan<T> plan{
-      grid.order,       height, width, halo, slots, Divisor(pitch), Divisor(height / length),
-      Swizzle<T>(pitch)};
-  hipLaunchKernelGGL((gather<T, Shape::threads, Shape::items>), grid.blocks, Shape::threads, 0,
-                     gpu.stream, p.out, p.in, p.rows, p.cols, plan);
+  const GatherPlan<T> plan = plan_gather<Shape>(p, gpu);
+  hipLaunchKernelGGL((gather<T, Shape::threads, Shape::items>), plan.order.tiles(), Shape::threads,
+                     0, gpu.stream, p.out, p.in, p.rows, p.cols, plan);
 }
 
 }  // namespace tuned_transpose

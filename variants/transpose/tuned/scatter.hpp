@@ -8,11 +8,16 @@
 
 namespace tuned_transpose {
 
+// With more rows than this a tile would hold under six vectors of each, and unaligned rows waste
+// one of those. On an H100, u8 with 401 rows ran at 87% of a copy here and at 83% in gather.hpp.
+constexpr unsigned max_scatter_rows(unsigned slots) { return slots / 6; }
+
 template <class T>
 struct ScatterPlan {
   unsigned width;
-  unsigned lead;  // runs begin this many elements early, on a sector of the output
-  unsigned halo;  // the columns on the left that those elements come from
+  unsigned lead;    // runs begin this many elements early, where the output is aligned
+  unsigned halo;    // the columns on the left that those elements come from
+  unsigned margin;  // slots before the run
   Divisor vectors_across;
   Swizzle<T> swizzle;
 };
@@ -21,11 +26,13 @@ template <class T, unsigned Threads, unsigned Items>
 __global__ __launch_bounds__(Threads) void scatter(T* out, const T* in, unsigned rows,
                                                    std::ptrdiff_t cols, ScatterPlan<T> plan) {
   constexpr unsigned length = Vector<T>::length;
-  __shared__ Vector<T> memory[Threads * Items];
+  // Unaligned rows bring elements from either side of the run. Giving those a margin to land in is
+  // cheaper than testing each. The swizzle moves words within groups of eight slots.
+  constexpr unsigned slots = Threads * Items + max_scatter_rows(Threads * Items) + 1;
+  __shared__ Vector<T> memory[kstudy::ceil_div(slots, 8) * 8];
   const Tile<T> tile{memory, plan.swizzle};
 
   const std::ptrdiff_t left = static_cast<std::ptrdiff_t>(blockIdx.x) * plan.width;
-  const unsigned cells = plan.width * rows;
   const unsigned loads = plan.vectors_across.value * rows;
 
   Vector<T> loaded[Items];  // all in flight before the first is used
@@ -37,7 +44,7 @@ __global__ __launch_bounds__(Threads) void scatter(T* out, const T* in, unsigned
     const std::ptrdiff_t start = row * cols + left;
     const int shift = plan.halo + misalignment(in, start - plan.halo, length);
     const int col = (i - row * plan.vectors_across.value) * length - shift;
-    first_cell[item] = plan.lead + col * rows + row;
+    first_cell[item] = plan.margin * length + plan.lead + col * rows + row;
     if (i < loads) loaded[item] = load_clipped(in, start + col, rows * cols);
   }
 #pragma unroll
@@ -45,22 +52,17 @@ __global__ __launch_bounds__(Threads) void scatter(T* out, const T* in, unsigned
     if (item * Threads + threadIdx.x >= loads) break;
 #pragma unroll
     for (unsigned j = 0; j < length; ++j) {
-      const unsigned cell = first_cell[item] + j * rows;  // wraps to a huge one left of the run
-      if (cell < cells) tile.element(cell) = loaded[item].get(j);
+      tile.element(first_cell[item] + j * rows) = loaded[item].get(j);
     }
   }
   __syncthreads();  // a slot holds elements from several threads
 
 #pragma unroll 1
-  for (unsigned slot = threadIdx.x; slot < cells / length; slot += Threads) {
-    store_clipped(out, left * rows - plan.lead + slot * length, rows * cols, tile.read(slot));
+  for (unsigned slot = threadIdx.x; slot < plan.width / length * rows; slot += Threads) {
+    store_clipped(out, left * rows - plan.lead + slot * length, rows * cols,
+                  tile.read(plan.margin + slot));
   }
 }
-
-// With more rows than this a tile would have under nine vectors of each: 128 bytes, and one spare
-// for a row that is not aligned.
-template <class Shape>
-inline constexpr unsigned max_scatter_rows = Shape::slots / 9;
 
 template <class Shape, class T>
 void launch_scatter(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
@@ -73,9 +75,13 @@ void launch_scatter(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
 
   // As wide as fits, but a small matrix is spread over all compute units.
   const unsigned max_width = (Shape::slots / rows - spare) * length;
-  const unsigned width = even_piece(p.cols + halo, max_width, sector_length<T>, gpu.compute_units);
+  const unsigned step = max_width >= 2 * line_length<T> ? sector_length<T> : length;
+  const unsigned width = even_piece(p.cols + halo, max_width, step, gpu.compute_units);
 
-  const ScatterPlan<T> plan{width, lead, halo, Divisor(width / length + spare), Swizzle<T>(rows)};
+  const unsigned margin =
+      loads_aligned ? 0 : kstudy::ceil_div((halo + length - 1) * rows - lead, length);
+  const ScatterPlan<T> plan{width,           lead, halo, margin, Divisor(width / length + spare),
+                            Swizzle<T>(rows)};
   const unsigned blocks = kstudy::ceil_div(p.cols + halo, width);
   hipLaunchKernelGGL((scatter<T, Shape::threads, Shape::items>), blocks, Shape::threads, 0,
                      gpu.stream, p.out, p.in, rows, p.cols, plan);

@@ -8,9 +8,9 @@
 
 namespace tuned_transpose {
 
-// The tile holds `Items` vectors for each thread. Where its shape is free, it is about `RunBytes`
-// high: the length of the runs in which the output is written.
-template <unsigned Threads, unsigned Items, unsigned RunBytes>
+// The tile holds `Items` vectors for each thread. gather.hpp makes it at least `RunBytes` high,
+// which is the length of the runs in which it writes the output.
+template <unsigned Threads, unsigned Items, unsigned RunBytes = 256>
 struct StagedTile {
   static constexpr unsigned threads = Threads, items = Items, run_bytes = RunBytes;
   static constexpr unsigned slots = Threads * Items;
@@ -46,17 +46,21 @@ struct Tile {
   Vector<T>* memory;
   Swizzle<T> swizzle;
 
-  template <class Unit>
-  __device__ __forceinline__ Unit& at(unsigned byte) const {
-    return *reinterpret_cast<Unit*>(reinterpret_cast<char*>(memory) + swizzle(byte));
+  __device__ __forceinline__ char* bytes() const { return reinterpret_cast<char*>(memory); }
+
+  __device__ __forceinline__ T& element(unsigned cell) const {
+    return *reinterpret_cast<T*>(bytes() + swizzle(cell * sizeof(T)));
   }
 
-  __device__ __forceinline__ T& element(unsigned cell) const { return at<T>(cell * sizeof(T)); }
+  // The words of a slot all have the same bits flipped.
+  __device__ __forceinline__ Word& word(unsigned slot, unsigned w) const {
+    return *reinterpret_cast<Word*>(bytes() + (swizzle(16 * slot) ^ (w * unsigned{sizeof(Word)})));
+  }
 
   __device__ __forceinline__ void write(unsigned slot, const Vector<T>& vector) const {
 #pragma unroll
     for (unsigned w = 0; w < Vector<T>::word_count; ++w) {
-      at<Word>(16 * slot + w * sizeof(Word)) = vector.words[w];
+      word(slot, w) = vector.words[w];
     }
   }
 
@@ -64,7 +68,7 @@ struct Tile {
     Vector<T> vector;
 #pragma unroll
     for (unsigned w = 0; w < Vector<T>::word_count; ++w) {
-      vector.words[w] = at<Word>(16 * slot + w * sizeof(Word));
+      vector.words[w] = word(slot, w);
     }
     return vector;
   }

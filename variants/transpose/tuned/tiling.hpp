@@ -1,7 +1,7 @@
 // How a matrix is cut into tiles, and which block takes which.
 #pragma once
 
-#include <kstudy/transpose.hpp>
+#include "vector.hpp"
 
 #include <algorithm>
 #include <cstddef>
@@ -18,28 +18,38 @@ inline unsigned even_piece(std::size_t length, unsigned most, unsigned step,
   return kstudy::ceil_div(steps, pieces) * step;
 }
 
-// Blocks start in the order of their numbers. Consecutive ones go down the input, so that together
-// they write long runs of the output. After a band of tiles they move right: what a tile shares
-// with the next one over is then still in the cache. Without bands, f32 100003x1025 ran at 74% of
-// a copy on an H100.
+// Blocks start in the order of their numbers, so that order decides what memory sees.
+//
+// Walking down the input writes the output from end to end, which is best. But unaligned tiles
+// share cache lines with their neighbours on the right, whose turn comes a whole column later. Once
+// a column is too tall for the cache to bridge that, blocks walk across instead: on an H100, f32
+// 100003x1025 ran at 74% of a copy without this.
 struct TileOrder {
-  unsigned band;  // tiles down
+  unsigned down;
+  unsigned across;
+  bool walk_down;
+
+  unsigned tiles() const { return down * across; }
 
   __device__ __forceinline__ std::size_t tiles_above() const {
-    return blockIdx.y * band + blockIdx.x % band;
+    return walk_down ? blockIdx.x % down : blockIdx.x / across;
   }
-  __device__ __forceinline__ std::size_t tiles_to_the_left() const { return blockIdx.x / band; }
+  __device__ __forceinline__ std::size_t tiles_to_the_left() const {
+    return walk_down ? blockIdx.x / down : blockIdx.x % across;
+  }
 };
 
-struct TileGrid {
-  TileOrder order;
-  dim3 blocks;  // the last band can end with a few that lie below the matrix
-};
+// On an H100, with 132 compute units, walking down a column of 4 MB cost 1% and one of 8 MB 4%.
+inline constexpr std::size_t column_bytes_per_unit = 32 * 1024;
 
-inline TileGrid tile_grid(std::size_t down, std::size_t across, const kstudy::Gpu& gpu) {
-  const unsigned bands = kstudy::capped_grid(kstudy::ceil_div(down, 2 * gpu.compute_units));
-  const unsigned band = kstudy::ceil_div(down, bands);
-  return {{band}, dim3(band * across, kstudy::ceil_div(down, band))};
+template <class T>
+TileOrder order_tiles(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu, unsigned height,
+                      unsigned width, unsigned halo = 0) {
+  const bool share_lines =
+      !rows_aligned(p.in, p.cols, line_length<T>) || width % line_length<T> != 0;
+  const bool tall = p.rows * width * sizeof(T) > column_bytes_per_unit * gpu.compute_units;
+  return {static_cast<unsigned>(kstudy::ceil_div(p.rows + halo, height)),
+          static_cast<unsigned>(kstudy::ceil_div(p.cols, width)), !(share_lines && tall)};
 }
 
 // Divides by a tile's side, which only the host knows, with one multiplication instead of about

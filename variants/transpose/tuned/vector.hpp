@@ -19,10 +19,12 @@ using Bits = std::conditional_t<
         std::conditional_t<Size == 4, std::uint32_t,
                            std::conditional_t<Size == 8, std::uint64_t, __uint128_t>>>>;
 
-// Memory moves in sectors of 32 bytes. Two blocks that each write part of one are far slower than
-// one block that writes all of it.
+// Memory moves in sectors of 32 bytes. Writing one in two parts is slower than writing it whole.
 template <class T>
 inline constexpr unsigned sector_length = 32 / sizeof(T);
+
+template <class T>
+inline constexpr unsigned line_length = 128 / sizeof(T);  // of a cache line
 
 template <class T>
 struct alignas(16) Vector {
@@ -61,11 +63,11 @@ bool rows_aligned(const T* matrix, std::size_t row_length, unsigned length) {
 template <class T>
 __device__ __forceinline__ Vector<T> load(const T* from) {
 #ifdef KSTUDY_BACKEND_NVIDIA
-  // A miss fetches 256 bytes into L2, where the next tile to the right finds what this one leaves.
-  // On an H100 that took f32 8191x8193 from 93% of a copy to 95.5%. Streaming loads (.cs) evict
-  // those bytes too soon: 82%.
+  // A miss brings its whole line into L2, where the next tile to the right finds what this one
+  // leaves. On an H100 that is worth 1.5% on f32 8191x8193. Streaming loads (.cs) evict those bytes
+  // too soon, and lose 11%.
   uint4 bits;
-  asm volatile("ld.global.nc.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+  asm volatile("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
                : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
                : "l"(from));
   return __builtin_bit_cast(Vector<T>, bits);
@@ -86,12 +88,18 @@ __device__ __forceinline__ void store(T* to, const Vector<T>& vector) {
 #endif
 }
 
+// Whether the vector at `index` lies in [0, count). As an unsigned number a negative index is huge.
+template <class T>
+__device__ __forceinline__ bool is_whole(std::size_t index, std::size_t count) {
+  return index < (count < Vector<T>::length ? 0 : count - Vector<T>::length + 1);
+}
+
 // The vector at array[index], with zeros for the elements outside [0, count).
 template <class T>
 __device__ __forceinline__ Vector<T> load_clipped(const T* array, std::ptrdiff_t index,
                                                   std::ptrdiff_t count) {
   constexpr int length = Vector<T>::length;
-  if (index >= 0 && index <= count - length) return load(array + index);
+  if (is_whole<T>(index, count)) return load(array + index);
   Vector<T> vector{};
   if (index > -length && index < count) {
 #pragma unroll
@@ -107,7 +115,7 @@ template <class T>
 __device__ __forceinline__ void store_clipped(T* array, std::ptrdiff_t index, std::ptrdiff_t count,
                                               const Vector<T>& vector) {
   constexpr int length = Vector<T>::length;
-  if (index >= 0 && index <= count - length) {
+  if (is_whole<T>(index, count)) {
     store(array + index, vector);
   } else if (index > -length && index < count) {
 #pragma unroll
