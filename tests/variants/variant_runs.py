@@ -1,8 +1,11 @@
 """Ways to run the built-in variants and read their results."""
 
 import re
+from typing import Any
 
 import numpy as np
+
+Json = dict[str, Any]
 
 LADDER = {
     "naive",
@@ -24,25 +27,25 @@ VARIANTS = {
 }
 
 
-def variant_results(report):
+def variant_results(report: Json) -> list[Json]:
     """The results without the peers and the ceiling."""
     return [result for result in report["results"] if result["role"] == "variant"]
 
 
-def passed(report):
+def passed(report: Json) -> set[str]:
     return {r["variant"] for r in variant_results(report) if r["status"] == "passed"}
 
 
-def finding_kinds(report, variant):
+def finding_kinds(report: Json, variant: str) -> set[str]:
     results = [r for r in report["results"] if r["variant"] == variant]
     return {finding["kind"] for result in results for finding in result["findings"]}
 
 
-def only(*variants):
+def only(*variants: str) -> list[str]:
     return [word for variant in variants for word in ("--variant", variant)]
 
 
-def common_output(kstudy, study, *args, array=None):
+def common_output(kstudy: Any, study: str, *args: object, array: Any = None) -> Any:
     """Runs one case, sees that every variant passes with the same bits, and returns those."""
     if array is not None:
         np.save(kstudy.folder / "in.npy", array)
@@ -53,7 +56,7 @@ def common_output(kstudy, study, *args, array=None):
     return np.load(kstudy.folder / "out.npy")
 
 
-def edited_copy(kstudy, path, name, old, new):
+def edited_copy(kstudy: Any, path: str, name: str, old: str, new: str) -> str:
     """Writes NAME.hip: the variant at `path`, renamed, with its first `old` replaced by `new`."""
     source = kstudy.source / path
     text = source.read_text()

@@ -1,4 +1,5 @@
 // The peers: CUB's DeviceReduce on NVIDIA and rocPRIM's reduce on AMD, each with its own operators.
+// Those are the fastest calls, but their min and max may drop a NaN.
 #include <kstudy/reduction.hpp>
 
 #if defined(KSTUDY_BACKEND_NVIDIA)
@@ -63,11 +64,13 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 }  // namespace
 
 #if defined(KSTUDY_BACKEND_NVIDIA)
-KSTUDY_VARIANT(reduction, vendor, launch, "CUB DeviceReduce", kstudy::vendor_library,
-               kstudy::finite_values_only("CUB's min and max may drop a NaN or an infinity"));
+KSTUDY_VARIANT(
+    reduction, vendor, launch, "CUB DeviceReduce", kstudy::vendor_library,
+    kstudy::finite_values_only("CUB runs on ordinary values only: its min and max may drop a NaN"));
 #elif defined(KSTUDY_BACKEND_AMD)
 KSTUDY_VARIANT(reduction, vendor, launch, "rocPRIM reduce", kstudy::vendor_library,
-               kstudy::finite_values_only("rocPRIM's min and max may drop a NaN"));
+               kstudy::finite_values_only(
+                   "rocPRIM runs on ordinary values only: its min and max may drop a NaN"));
 #else
 KSTUDY_VARIANT(reduction, vendor, launch, "CUB or rocPRIM", kstudy::vendor_library,
                kstudy::unavailable("CUB and rocPRIM do not run on the emulator"));
