@@ -1,5 +1,5 @@
 translator = static_library('kstudy-translator',
-  'compiler/declarations.cpp', 'compiler/tokens.cpp', 'compiler/translate.cpp',
+  'compiler/declarations.cpp', 'compiler/prune.cpp', 'compiler/tokens.cpp', 'compiler/translate.cpp',
   include_directories: includes, dependencies: fmt_dep)
 translator_dep = declare_dependency(link_with: translator, dependencies: fmt_dep)
 

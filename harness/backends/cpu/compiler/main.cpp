@@ -12,6 +12,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "harness/backends/cpu/compiler/prune.hpp"
 #include "harness/backends/cpu/compiler/translate.hpp"
 
 namespace {
@@ -36,7 +37,7 @@ Words instrumentation_flags() {
       "-fstack-reuse=none",
       // A large local array must hit its fiber's guard page, not the next fiber.
       "-fstack-clash-protection",
-      "-ffp-contract=off", "-fvisibility=hidden", "-Wno-unknown-pragmas", "-Wno-tsan", "-pipe"};
+      "-ffp-contract=off", "-fvisibility=hidden", "-Wno-unknown-pragmas", "-Wno-tsan", "-fno-plt"};
 }
 
 struct Command {
@@ -107,13 +108,11 @@ struct TemporaryFile {
   ~TemporaryFile() { unlink(path.c_str()); }
 };
 
-void translate_file(const std::string& path) {
+void rewrite_file(const std::string& path, std::string (*rewrite)(std::string_view)) {
   std::ostringstream source;
   source << std::ifstream(path).rdbuf();
   std::ofstream file(path);
-  if (!(file << kstudy::emulator::translate(source.view()) << std::flush)) {
-    throw std::runtime_error("cannot write " + path);
-  }
+  if (!(file << rewrite(source.view()) << std::flush)) throw std::runtime_error("cannot write " + path);
 }
 
 bool compile(const Command& command) {
@@ -122,17 +121,18 @@ bool compile(const Command& command) {
                  {"-E", "-x", "c++", command.input, "-o", translated.path}})) {
     return false;
   }
-  translate_file(translated.path);
-  const auto compile_to = [&](const std::string& object) {
-    return succeeds({command.compiler, command.flags, language_flags(), instrumentation_flags(),
-                     {"-c", translated.path, "-o", object}});
-  };
-  if (!command.shared) return compile_to(command.output);
+  rewrite_file(translated.path, kstudy::emulator::translate);
 
-  // Linked apart, because the hooks come from the worker and not from a sanitizer's library.
-  const TemporaryFile object{command.output + ".o"};
-  return compile_to(object.path) &&
-         succeeds({command.compiler, {"-shared", "-Wl,-Bsymbolic", object.path, "-o", command.output}});
+  const TemporaryFile assembly{command.output + ".s"};
+  if (!succeeds({command.compiler, command.flags, language_flags(), instrumentation_flags(),
+                 {"-S", translated.path, "-o", assembly.path}})) {
+    return false;
+  }
+  rewrite_file(assembly.path, kstudy::emulator::prune_hooks);
+
+  // No -fsanitize here: the hooks come from the worker, not from a sanitizer's library.
+  return succeeds({command.compiler, command.shared ? Words{"-shared", "-Wl,-Bsymbolic"} : Words{"-c"},
+                   {assembly.path, "-o", command.output}});
 }
 
 }  // namespace

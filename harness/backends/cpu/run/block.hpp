@@ -79,7 +79,7 @@ struct Block {
 extern Block block;
 
 // Null but in kernel code. The hooks also run in host code, on any thread.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local GpuThread* current_thread = nullptr;
+[[gnu::tls_model("local-exec")]] inline constinit thread_local GpuThread* current_thread = nullptr;
 
 // HIP's built-in variables, which kernels see as constants.
 extern uint3 thread_index asm("threadIdx");
