@@ -79,6 +79,9 @@ class Device {
   virtual ~Device() = default;
   virtual DeviceInfo info() = 0;
   virtual void set_wave_size(int lanes) = 0;
+  // From now on the device runs no kernel of the harness's, so that a profiler sees the variant's
+  // alone. It then cannot find untimed work.
+  virtual void stay_out_of_profiles() {}
 
   // Returns the address after `guard_before`. Throws std::bad_alloc.
   virtual std::byte* allocate(const Allocation& allocation) = 0;

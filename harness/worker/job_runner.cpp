@@ -31,10 +31,15 @@ const char* description_of(Ceiling ceiling) {
                                     : "Plain copies to and from the device, both at once";
 }
 
-// With a hot cache, each sample follows a launch of the same variant.
+// Precedes a sample by a launch of the same variant. That makes the cache hot, where it should be.
+// It also brings back the variant's code, which otherwise stays in the instruction caches or not
+// depending on who ran in between: up to 1 us on an H100, which matters to short launches alone.
 TakeSample warmed(const TakeSample& sample, const Job& job) {
-  if (job.problem.cache == "cold") return sample;
-  return [sample] { return sample() ? sample() : std::nullopt; };
+  static constexpr double short_us = 200;
+  return [sample, hot = job.problem.cache == "hot", last = std::optional(0.0)]() mutable {
+    if (hot || last < short_us) last = sample();
+    return last = last ? sample() : std::nullopt;
+  };
 }
 
 }  // namespace

@@ -27,7 +27,10 @@ class Worker {
   }
 
   Device& device() {
-    if (!device_) device_ = open_device(options_.device);
+    if (!device_) {
+      device_ = open_device(options_.device);
+      if (options_.once) device_->stay_out_of_profiles();
+    }
     return *device_;
   }
 

@@ -32,6 +32,7 @@ class GpuDevice : public Device {
 
   DeviceInfo info() override { return info_; }
   void set_wave_size(int) override { throw std::logic_error("a GPU's wave size is fixed"); }
+  void stay_out_of_profiles() override { own_kernels_ = false; }
   Timer* timer() override { return timer_.get(); }
 
   std::byte* allocate(const Allocation& a) override {
@@ -71,43 +72,38 @@ class GpuDevice : public Device {
 
   std::uint64_t digest(std::span<const std::byte> bytes) override {
     if (!on_device(bytes.data())) return host_digest(bytes);
+    if (!own_kernels_) {
+      std::vector<std::byte> on_host(bytes.size());
+      copy(on_host.data(), bytes.data(), bytes.size());
+      return host_digest(on_host);
+    }
     enqueue_digest(bytes, digests_.get());
     return taken_digest(0, bytes);
   }
 
-  // Takes the output's digest where the timer would start and where it would stop. Work that the
-  // timer would miss changes the output before the first or after the second.
   Observation observe(const std::function<void()>& launch, const LaunchOptions& options) override {
-    const std::uint64_t before = digest(options.output);
-    Observation seen;
     hipError_t status = hipSuccess;
     std::vector<KernelLaunch> launches;
-    gate_.hold_while([&] {
-      enqueue_digest(options.output, &digests_[1]);
+    const auto logged_launch = [&] {
       launches = launches_of(launch);
       status = hipGetLastError();
-      enqueue_digest(options.output, &digests_[2]);
-    });
-    require(hipDeviceSynchronize());
+    };
+    std::optional<Finding> untimed;
+    if (own_kernels_) {
+      untimed = find_untimed_work(logged_launch, options.output);
+    } else {
+      logged_launch();
+      require(hipDeviceSynchronize());
+    }
 
     const std::optional<std::string> refusal = explain_refusal(launches, properties_);
     if (refusal || status != hipSuccess) {
-      seen.findings.push_back(
-          {FindingKind::launch_error,
-           refusal.value_or(std::string("a HIP call failed: ") + hipGetErrorString(status))});
-      seen.completed = false;
-      return seen;
+      const std::string message =
+          refusal.value_or(std::string("a HIP call failed: ") + hipGetErrorString(status));
+      return {.findings = {{FindingKind::launch_error, message}}, .completed = false};
     }
-    const bool early = taken_digest(1, options.output) != before;
-    const bool late = taken_digest(2, options.output) != digest(options.output);
-    if (early || late) {
-      seen.findings.push_back(
-          {FindingKind::untimed_work,
-           std::string("the output changed ") +
-               (early ? "before the timer would start" : "after the timer would stop") +
-               "; fork other streams from gpu.stream and join them to it, with events"});
-    }
-    seen.resources = resources_of(launches, properties_);
+    Observation seen{.resources = resources_of(launches, properties_)};
+    if (untimed) seen.findings.push_back(*untimed);
     return seen;
   }
 
@@ -125,6 +121,25 @@ class GpuDevice : public Device {
     return !block->second.pinned && address < block->first + block->second.bytes;
   }
 
+  // Takes the output's digest where the timer would start and where it would stop. Work that the
+  // timer would miss changes the output before the first or after the second.
+  std::optional<Finding> find_untimed_work(const std::function<void()>& launch,
+                                           std::span<const std::byte> output) {
+    const std::uint64_t before = digest(output);
+    gate_.hold_while([&] {
+      enqueue_digest(output, &digests_[1]);
+      launch();
+      enqueue_digest(output, &digests_[2]);
+    });
+    require(hipDeviceSynchronize());
+    const bool early = taken_digest(1, output) != before;
+    if (!early && taken_digest(2, output) == digest(output)) return std::nullopt;
+    return Finding{FindingKind::untimed_work,
+                   std::string("the output changed ") +
+                       (early ? "before the timer would start" : "after the timer would stop") +
+                       "; fork other streams from gpu.stream and join them to it, with events"};
+  }
+
   std::uint64_t taken_digest(int slot, std::span<const std::byte> bytes) {
     unsigned long long sum = 0;
     require(hipMemcpy(&sum, &digests_[slot], sizeof sum, hipMemcpyDeviceToHost));
@@ -137,6 +152,7 @@ class GpuDevice : public Device {
   Memory<unsigned long long> digests_ = gpu::allocate<unsigned long long>(3, false);
   Gate gate_;
   std::unique_ptr<Timer> timer_;
+  bool own_kernels_ = true;
 };
 
 }  // namespace
