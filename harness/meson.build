@@ -27,7 +27,9 @@ checks_lib = static_library('checks',
 
 worker_lib = static_library('worker',
   'worker/cases.cpp', 'worker/input_file.cpp', 'worker/job_runner.cpp', 'worker/limits.cpp',
-  'worker/main.cpp', 'worker/plan.cpp', 'worker/registry.cpp', 'worker/trial.cpp',
+  'worker/plan.cpp', 'worker/registry.cpp', 'worker/trial.cpp',
+  dependencies: reports_dep, override_options: ['optimization=0'])
+worker_main_lib = static_library('worker-main', 'worker/main.cpp',
   dependencies: reports_dep, override_options: ['optimization=0'])
 
 study_sources = []
@@ -36,8 +38,9 @@ foreach study, names : studies
 endforeach
 studies_lib = static_library('studies', study_sources, include_directories: includes)
 
-worker_dep = declare_dependency(link_whole: [worker_lib, studies_lib], link_with: checks_lib,
-  dependencies: [harness_dep, dependency('dl')])
+dl_dep = dependency('dl')
+worker_dep = declare_dependency(link_whole: [worker_main_lib, worker_lib, studies_lib],
+  link_with: checks_lib, dependencies: [harness_dep, dl_dep])
 
 cli_sources = files(
   'cli/backend_choice.cpp', 'cli/catalog_commands.cpp', 'cli/compile.cpp', 'cli/emulate.cpp',

@@ -1,1 +1,5 @@
-
+pytest_files += {
+  'arguments': files('test_arguments.py'),
+  'npy': files('test_npy.py'),
+  'with': files('test_with.py'),
+}

@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# packaging.sh BUILD: makes the source archive, builds it as another project's subproject, installs
+# it, removes the sources and the build, moves the installation, and uses what is left.
+set -euo pipefail
+build=$(realpath "$1")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export XDG_CACHE_HOME=$work/cache
+
+meson dist -C "$build" --no-tests --allow-dirty
+mkdir -p "$work/parent/subprojects/kstudy"
+tar -xf "$build"/meson-dist/kstudy-*.tar.xz -C "$work/parent/subprojects/kstudy" --strip-components=1
+commit=$(git -C "$(dirname "$0")" rev-parse HEAD)
+cd "$work"
+
+cat > parent/meson.build <<'MESON'
+project('parent', 'cpp', default_options: ['optimization=2', 'debug=false'])
+subproject('kstudy')
+dependency('kstudy')
+test('mine', find_program('kstudy'), timeout: 300,
+  args: ['run', '--backend', 'cpu', '--with', files('mine.hip'), '--variant', 'mine'])
+MESON
+sed 's/(transpose, naive,/(transpose, mine,/' \
+  parent/subprojects/kstudy/variants/transpose/naive.hip > parent/mine.hip
+meson setup parent/build parent --prefix "$work/prefix"
+ninja -C parent/build -j "$(nproc)"
+meson test -C parent/build --print-errorlogs
+meson install -C parent/build --quiet
+rm -rf parent
+mv prefix 'moved here'
+
+PATH="$work/moved here/bin:$PATH"
+kstudy --version | grep "$commit"
+kstudy new reduction mine
+kstudy run --with mine.hip --shape 1000 --backend cpu --json report.json
+grep -q '"variant": "mine"' report.json
+test -f 'moved here/share/kstudy/report.schema.json'
+headers=$(PKG_CONFIG_PATH=$(dirname "$work/moved here"/lib*/{,*/}pkgconfig/kstudy.pc | paste -sd:) \
+  pkg-config --variable=includedir kstudy)
+test -f "${headers//\\/}/kstudy/transpose.hpp"
+echo 'The archive, the subproject and the moved installation work.'

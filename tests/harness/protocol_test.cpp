@@ -1,0 +1,47 @@
+#include <doctest/doctest.h>
+
+#include "harness/cli/depfile.hpp"
+#include "harness/protocol/flag_values.hpp"
+#include "harness/protocol/model_case.hpp"
+#include "harness/protocol/unknown_name.hpp"
+#include "reports/user_error.hpp"
+
+using namespace kstudy;
+using Names = std::vector<std::string>;
+
+TEST_CASE("a shape is sizes joined by x, and nothing else") {
+  CHECK(parse_shape("1000x37") == Shape{1000, 37});
+  CHECK(parse_shape("0") == Shape{0});
+  for (const char* bad :
+       {"x", "3x", "x3", "-1x3", "3.5", "1e3", "3 x 4", "99999999999x99999999999"}) {
+    CHECK_THROWS_AS(parse_shape(bad), UserError);
+  }
+}
+
+TEST_CASE("shards count from 1") {
+  CHECK(parse_shard("4/4").index == 4);
+  for (const char* bad : {"0/4", "5/4", "1/0", "1", "/", "a/b"}) {
+    CHECK_THROWS_AS(parse_shard(bad), UserError);
+  }
+}
+
+TEST_CASE("an unknown name gets the nearest, or all the choices") {
+  const Names known{"naive", "shuffle", "shuffle_2d"};
+  CHECK(unknown_name("variant", "niave", known) ==
+        "unknown variant 'niave'; did you mean 'naive'?");
+  CHECK(unknown_name("variant", "xyz", known) ==
+        "unknown variant 'xyz'; the choices are naive, shuffle, shuffle_2d");
+}
+
+TEST_CASE("a model case keeps narrow sides and ragged edges") {
+  CHECK(model_case({{8192, 8192}}).shape == Shape{256, 256});
+  CHECK(model_case({{8191, 8193}}).shape == Shape{287, 257});
+  CHECK(model_case({{16777216, 3}}).shape == Shape{21856, 3});
+  CHECK(model_case({{268435457}}).shape == Shape{65537});
+  CHECK(model_case({{300, 300}}).shape == Shape{300, 300});
+}
+
+TEST_CASE("a depfile's escapes and line breaks are undone") {
+  CHECK(parse_depfile("my\\ out.so : a.hip \\\n /x/my\\ file.h /x/$$\\#.h\n") ==
+        Names{"a.hip", "/x/my file.h", "/x/$#.h"});
+}
