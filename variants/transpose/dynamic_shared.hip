@@ -1,5 +1,5 @@
-// static_shared with the tile sized at launch, so the host can choose it: 16x16 where a row of 16
-// elements is 64 bytes or more. The traffic is the same, but fewer waves meet at each barrier.
+// static_shared with the tile sized at launch, so the host can choose it. The traffic is the same.
+// Wide elements get a 16x16 tile, whose rows still fill a 128-byte cache line.
 #include <kstudy/transpose.hpp>
 
 namespace {
@@ -28,7 +28,7 @@ __global__ void turn_tiles(T* out, const T* in, std::size_t rows, std::size_t co
 
 template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
-  const unsigned side = sizeof(T) >= 4 ? 16 : 32;
+  const unsigned side = sizeof(T) >= 8 ? 16 : 32;
   const std::size_t tile_bytes = side * (side + 1) * sizeof(T);
   const dim3 block(side, side);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
