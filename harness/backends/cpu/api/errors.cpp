@@ -37,6 +37,7 @@ void report_pending_error() {
   if (!error.pending || error.reported) return;
   report(FindingKind::launch_error, {{&error.site, "a HIP call"}},
          [&](const Names& who) { return fmt::format("{} failed: {}", who[0], error.text); });
+  cut_short = true;  // some of the work was never done
 }
 
 hipError_t check_stream(hipStream_t stream, const char* call) {
