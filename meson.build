@@ -68,6 +68,7 @@ foreach name, backend : backends
     name, backend['compiler'], '", "'.join(backend['compile']), '", "'.join(backend['shared']))
 endforeach
 
+toolchains.set('version', meson.project_version())
 toolchains.set('backends', ', '.join(backend_entries))
 toolchains.set('host', '{"host", "@0@", {"@1@", "-std=c++20", "-O2", "-fPIC"}, {"-shared"}}'.format(
   host_compiler, cxx.cmd_array().get(-1)))

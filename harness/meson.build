@@ -1,5 +1,5 @@
 # A source archive has no git history; `meson dist` writes the commit into it.
-build_info = vcs_tag(input: 'build_info.cpp.in', output: 'build_info.cpp',
+build_info = vcs_tag(input: 'cli/build_info.cpp.in', output: 'build_info.cpp',
   command: [find_program('git', 'false'), '-C', meson.project_source_root(), '--git-dir=.git',
     'describe', '--always', '--dirty', '--abbrev=40', '--exclude=*'],
   fallback: fs.exists('../COMMIT') ? fs.read('../COMMIT').strip() : 'unknown')
@@ -7,8 +7,7 @@ build_info = vcs_tag(input: 'build_info.cpp.in', output: 'build_info.cpp',
 # Flags and messages are not hot, and CLI11 and the JSON library take long to optimise.
 protocol_lib = static_library('protocol',
   'protocol/command_line.cpp', 'protocol/flag_values.cpp', 'protocol/input.cpp',
-  'protocol/messages.cpp', 'protocol/unknown_name.cpp', build_info,
-  cpp_args: '-DKSTUDY_VERSION="@0@"'.format(meson.project_version()),
+  'protocol/messages.cpp', 'protocol/unknown_name.cpp',
   dependencies: [reports_dep, cli11_dep, boost_dep], override_options: ['optimization=0'])
 
 arrays_lib = static_library('arrays',
@@ -42,7 +41,7 @@ dl_dep = dependency('dl')
 worker_dep = declare_dependency(link_whole: [worker_main_lib, worker_lib, studies_lib],
   link_with: checks_lib, dependencies: [harness_dep, dl_dep])
 
-cli_sources = files(
+cli_sources = [build_info] + files(
   'cli/backend_choice.cpp', 'cli/catalog_commands.cpp', 'cli/compile.cpp', 'cli/emulate.cpp',
   'cli/installation.cpp', 'cli/main.cpp', 'cli/process.cpp', 'cli/repeat.cpp',
   'cli/report_commands.cpp', 'cli/run_command.cpp', 'cli/supervisor.cpp', 'cli/worker_link.cpp',

@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include "harness/cli/build_info.hpp"
 #include "harness/cli/catalog_commands.hpp"
 #include "harness/cli/report_commands.hpp"
 #include "harness/cli/run_command.hpp"
@@ -30,7 +33,8 @@ int main(int argc, char** argv) {
   using namespace kstudy;
   return exit_status_of([&] {
     const std::vector<std::string> words(argv, argv + argc);
-    const std::optional<Command> command = parse_command({words.begin() + 1, words.end()});
+    const std::optional<Command> command = parse_command(
+        {words.begin() + 1, words.end()}, fmt::format("{} ({})", project_version, build_commit));
     return command ? std::visit(Dispatch{words}, *command) : 0;
   });
 }

@@ -8,8 +8,8 @@
 #include <ctime>
 #include <thread>
 
-#include "harness/build_info.hpp"
 #include "harness/cli/backend_choice.hpp"
+#include "harness/cli/build_info.hpp"
 #include "harness/cli/compile.hpp"
 #include "harness/cli/emulate.hpp"
 #include "harness/cli/interrupt.hpp"

@@ -4,9 +4,7 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
-#include <limits>
 
-#include "harness/build_info.hpp"
 #include "harness/protocol/flag_values.hpp"
 #include "harness/protocol/unknown_name.hpp"
 #include "reports/user_error.hpp"
@@ -164,9 +162,9 @@ bool parse(CLI::App& app, const Names& arguments) {
 
 }  // namespace
 
-std::optional<Command> parse_command(const Names& arguments) {
+std::optional<Command> parse_command(const Names& arguments, const std::string& version) {
   CLI::App app("Which GPU kernel is right, which is fastest, and why.", "kstudy");
-  app.set_version_flag("--version", fmt::format("kstudy {} ({})", project_version, build_commit));
+  app.set_version_flag("--version", "kstudy " + version);
   app.require_subcommand(1);
   app.footer(
       "Exit status: 0 nothing failed; 1 a variant failed or regressed; 2 bad arguments,\n"

@@ -41,7 +41,8 @@ using Command =
     std::variant<ListOptions, RunOptions, NewOptions, ReportOptions, CompareOptions, MergeOptions>;
 
 // Both throw UserError, and return nothing once they have answered --help or --version.
-std::optional<Command> parse_command(const std::vector<std::string>& arguments);
+std::optional<Command> parse_command(const std::vector<std::string>& arguments,
+                                     const std::string& version);
 std::optional<WorkerOptions> parse_worker_command(const std::vector<std::string>& arguments);
 
 // The body of a main(): turns an exception into one line and exit status 2.
