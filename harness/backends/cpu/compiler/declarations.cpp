@@ -157,7 +157,8 @@ void translate_shared(Tokens& tokens, std::size_t at) {
     if (external) {
       point_at_dynamic_shared(tokens, declarator);
     } else {
-      tokens.insert_before(declarator.end, shared_spacing);
+      // Without the braces, a static of class type gets a guard variable that the kernel reads.
+      tokens.insert_before(declarator.end, std::string(shared_spacing) + "{}");
       call_after(tokens, *variables, declarator,
                  fmt::format("declare_shared(&{0}, sizeof({0}), \"{0}\")", tokens[declarator.name]));
     }
