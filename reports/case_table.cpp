@@ -40,7 +40,8 @@ Row model_cells(const Standing& standing) {
   const Counts& total = counters.total;
   return {standing.rank > 0 ? number_text(counters.modelled_cost) : "",
           gain_text(standing),
-          short_number_text(load_sectors_per_request(counters)) + " / " +
+          traffic_text(counters),
+          short_number_text(load_sectors_per_request(counters)) + "/" +
               short_number_text(store_sectors_per_request(counters)),
           conflict_text(total),
           count_text(total.barriers),
@@ -75,7 +76,8 @@ Table case_table(const RankedCase& ranked, const std::string& baseline) {
   } else {
     append(table.columns, {{"cost", Column::number},
                            {"vs " + baseline, Column::number},
-                           {"sectors ld / st", Column::number},
+                           {"traffic", Column::number},
+                           {"sectors ld/st", Column::number},
                            {"conflict", Column::number},
                            {"barriers", Column::number},
                            {"shuffles", Column::number},

@@ -16,11 +16,13 @@ constexpr double bank_pass_price = 0.4;
 constexpr double shuffle_price = 0.4;
 constexpr double barrier_price = 1;
 constexpr double atomic_price = 8;
+constexpr double idle_lane_price = 1.0 / 32;
 
 constexpr double negligible_share = 0.15;  // of the sectors that the case needs
 constexpr double near_ceiling_percent = 93;
 constexpr double latency_bound_us = 10;  // a ceiling this short is mostly one launch's latency
 constexpr double low_occupancy = 0.4;
+constexpr double few_bytes_a_thread = 16;  // too few in flight to hide the memory's latency
 
 struct Cause {
   double price = 0;
@@ -67,13 +69,21 @@ Cause bank_conflicts(const Counters& counters) {
       });
 }
 
+Cause idle_lanes(const Counters& counters) {
+  return cause_by_line(
+      counters, [](const Counts& c) { return idle_lane_price * c.idle_lanes; },
+      [](const std::string& line, const Counts& counts) {
+        return fmt::format("{} runs with {:.0f}% of its lanes idle", line, idle_percent(counts));
+      });
+}
+
 // One kind of instruction that is run often for the bytes that it serves.
 Cause frequent(const Counters& counters, std::uint64_t Counts::* count, double price,
                const char* what) {
   return cause_by_line(
       counters, [&](const Counts& c) { return price * (c.*count); },
       [&](const std::string& line, const Counts&) {
-        return fmt::format("one {} for every {} of data; {} has the most", what,
+        return fmt::format("{} for every {} of data, as at {}", what,
                            bytes_text(1.0 * counters.bytes_needed / (counters.total.*count)), line);
       });
 }
@@ -83,21 +93,22 @@ Cause extra_traffic(const Counters& counters) {
   const double asked = total.loads.ideal_sectors + total.stores.ideal_sectors;
   const double needed = 1.0 * counters.bytes_needed / sector_bytes;
   return {asked - needed,
-          fmt::format("moves {}x the bytes that it needs, in {}",
-                      number_text(1.0 * bytes_moved(counters) / counters.bytes_needed),
+          fmt::format("moves {} the bytes that it needs, in {}", traffic_text(counters),
                       counted(counters.launches, "launch", "es"))};
 }
 
 // The dearest thing that the emulator counted, or "" if nothing costs much.
 std::string counted_cause(const Counters& counters) {
   if (counters.bytes_needed == 0) return "";
-  const Cause causes[] = {scattered(counters, &Counts::stores, "stores"),
-                          scattered(counters, &Counts::loads, "loads"),
-                          bank_conflicts(counters),
-                          extra_traffic(counters),
-                          frequent(counters, &Counts::atomics, atomic_price, "atomic"),
-                          frequent(counters, &Counts::barriers, barrier_price, "barrier"),
-                          frequent(counters, &Counts::shuffles, shuffle_price, "shuffle")};
+  const Cause causes[] = {
+      scattered(counters, &Counts::stores, "stores"),
+      scattered(counters, &Counts::loads, "loads"),
+      bank_conflicts(counters),
+      idle_lanes(counters),
+      extra_traffic(counters),
+      frequent(counters, &Counts::atomics, atomic_price, "threads do an atomic"),
+      frequent(counters, &Counts::barriers, barrier_price, "waves wait at a barrier"),
+      frequent(counters, &Counts::shuffles, shuffle_price, "waves shuffle")};
   const Cause& dearest = *std::ranges::max_element(causes, {}, &Cause::price);
   const bool matters = dearest.price * sector_bytes > negligible_share * counters.bytes_needed;
   return matters ? dearest.sentence : "";
@@ -125,13 +136,14 @@ std::string resource_cause(const std::vector<KernelResources>& kernels) {
 std::string without_waste(const Counters& counters) {
   if (counters.bytes_needed == 0) return "the case has no bytes to move";
   if (counters.bytes_copied * 2 > counters.bytes_needed || counters.threads == 0) {
-    return fmt::format("copies {} around {}, with little waste in its kernels",
-                       bytes_text(counters.bytes_copied),
-                       counted(counters.launches, "launch", "es"));
+    return fmt::format("copies {} and runs {}, with little waste",
+                       bytes_text(counters.bytes_copied), counted(counters.launches, "kernel"));
   }
-  return fmt::format("little waste: moves {}x the bytes that it needs, {} a thread",
-                     number_text(1.0 * bytes_moved(counters) / counters.bytes_needed),
-                     bytes_text(1.0 * counters.bytes_needed / counters.threads));
+  const double a_thread = 1.0 * counters.bytes_needed / counters.threads;
+  return fmt::format(
+      "little waste, {} {}",
+      a_thread < few_bytes_a_thread ? "but each thread moves only" : "and each thread moves",
+      bytes_text(a_thread));
 }
 
 std::string sentence_for(const Standing& standing, const RankedCase& ranked) {

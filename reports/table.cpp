@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t most_failures_of_a_variant = 3;
 constexpr std::size_t most_findings_of_a_failure = 4;
 constexpr std::size_t most_lines_of_a_list = 10;
-constexpr std::size_t most_cases_with_outputs_shown = 6;
+constexpr std::size_t most_cases_with_outputs_shown = 4;
 
 void add_items(Document& page, const std::vector<std::string>& lines) {
   const std::size_t shown = std::min(lines.size(), most_lines_of_a_list);
@@ -28,7 +28,7 @@ void add_items(Document& page, const std::vector<std::string>& lines) {
 
 std::string opening_line(const Report& report) {
   const Environment& environment = report.environment;
-  std::string line = "kstudy on " + device_label(environment);
+  std::string line = device_label(environment);
   if (!environment.suite.empty()) line += ", suite " + environment.suite;
   line += fmt::format(", seed {}", environment.seed);
   if (const auto& shard = environment.shard) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "reports/counts.hpp"
+
 namespace kstudy {
 
 std::string number_text(double value, int digits) {
@@ -38,6 +40,11 @@ std::string count_text(std::uint64_t count) { return count == 0 ? "" : std::to_s
 
 std::string conflict_text(const Counts& counts) {
   return counts.worst_bank_conflict > 1 ? fmt::format("{}-way", counts.worst_bank_conflict) : "";
+}
+
+std::string traffic_text(const Counters& counters) {
+  if (counters.bytes_needed == 0) return "";
+  return number_text(1.0 * bytes_moved(counters) / counters.bytes_needed) + "x";
 }
 
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural_end) {

@@ -20,6 +20,8 @@ std::string bytes_text(double bytes);
 // For tables, in which nothing to report is an empty cell.
 std::string count_text(std::uint64_t count);
 std::string conflict_text(const Counts& counts);
+// Bytes moved over bytes needed: "4.50x".
+std::string traffic_text(const Counters& counters);
 
 // "1 case", "2 cases"
 std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural_end = "s");

@@ -10,8 +10,9 @@ namespace {
 
 // Adds the columns that add_row() fills from the counts.
 Table with_count_columns(std::vector<Column> columns) {
-  for (const char* heading : {"sectors a load", "sectors a store", "worst conflict", "extra passes",
-                              "barriers", "shuffles", "atomics", "idle lanes"}) {
+  for (const char* heading :
+       {"sectors a load", "sectors a store", "shared requests", "worst conflict", "extra passes",
+        "barriers", "shuffles", "atomics", "idle lanes"}) {
     columns.push_back({heading, Column::number});
   }
   return {.columns = std::move(columns)};
@@ -26,11 +27,11 @@ std::string sectors_cell(double sectors, const Traffic& traffic) {
 
 void add_row(Table& cells, std::vector<std::string> row, const Counts& counts, double loads,
              double stores) {
-  row.insert(row.end(),
-             {sectors_cell(loads, counts.loads), sectors_cell(stores, counts.stores),
-              conflict_text(counts), count_text(counts.bank_conflicts), count_text(counts.barriers),
-              count_text(counts.shuffles), count_text(counts.atomics),
-              counts.idle_lanes > 0 ? number_text(idle_percent(counts), 2) + "%" : ""});
+  row.insert(row.end(), {sectors_cell(loads, counts.loads), sectors_cell(stores, counts.stores),
+                         count_text(counts.shared_requests), conflict_text(counts),
+                         count_text(counts.bank_conflicts), count_text(counts.barriers),
+                         count_text(counts.shuffles), count_text(counts.atomics),
+                         counts.idle_lanes > 0 ? number_text(idle_percent(counts), 2) + "%" : ""});
   cells.rows.push_back(std::move(row));
 }
 
@@ -59,10 +60,7 @@ std::string counters(const RankedCase& ranked) {
     const Counters& counted = *result.counters;
     add_row(cells,
             {result.variant, counted.shape == result.problem.shape ? "" : shape_text(counted.shape),
-             counted.bytes_needed > 0
-                 ? number_text(1.0 * bytes_moved(counted) / counted.bytes_needed) + "×"
-                 : "",
-             count_text(counted.launches)},
+             traffic_text(counted), count_text(counted.launches)},
             counted.total, load_sectors_per_request(counted), store_sectors_per_request(counted));
     lines += by_line(result.variant, counted);
   }

@@ -53,7 +53,7 @@ std::string masthead(const Environment& environment) {
   if (!environment.suite.empty()) details.push_back(environment.suite + " suite");
   if (!environment.date.empty())
     details.push_back(environment.date.substr(0, environment.date.find('T')));
-  return wrap("header", wrap("h1", "<span>kstudy</span> " + escaped(environment.device)) +
+  return wrap("header", wrap("h1", "<span>kstudy report</span> " + escaped(environment.device)) +
                             element("small", joined(details, " · ")));
 }
 
@@ -75,7 +75,7 @@ std::string kstudy::render_html(const Report& report) {
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>kstudy on {}</title>
+<title>kstudy report: {}</title>
 <style>{}</style>
 </head>
 <body>

@@ -30,7 +30,7 @@ a { color: inherit; }
 small { color: var(--faint); font-size: 13px; font-weight: 400; }
 header { margin-bottom: 16px; }
 h1 { margin: 0; font-size: 26px; line-height: 1.2; }
-h1 span { color: var(--best); }
+h1 span { display: block; color: var(--best); font-size: 14px; }
 section > h2 { margin: 40px 0 16px; padding-bottom: 6px; border-bottom: 2px solid var(--ink); font-size: 21px; }
 h3 { margin: 24px 0 8px; font-size: 15px; }
 pre, td.source { font: 12.5px/1.5 ui-monospace, monospace; }
@@ -68,6 +68,7 @@ tbody tr:hover { background: var(--panel); }
 .n { text-align: right; }
 td.source { min-width: 340px; white-space: normal; }
 .matrix tr > :not(:first-child) { padding-inline: 6px; text-align: center; }
+th.bad { color: var(--bad); }
 td.good { color: var(--good); }
 td.skip { color: var(--faint); font-size: 12px; }
 td.bad { background: var(--bad-back); color: var(--bad); font-size: 12px; white-space: normal; overflow-wrap: normal; }

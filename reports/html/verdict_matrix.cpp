@@ -57,9 +57,13 @@ std::string verdict_matrix(const RankedStudy& study) {
       row.resize(width_of(column / most_columns), "<td></td>");
       row[column % most_columns] = verdict_cell(*standing.result, letters[standing.result]);
     }
+    const bool failed = std::ranges::any_of(ranked.standings, [](const Standing& standing) {
+      return standing.result->status == Status::failed;
+    });
+    const std::string label =
+        element(failed ? R"(th class="bad")" : "th", case_label(*ranked.problem));
     for (const auto& [matrix, row] : rows) {
-      bodies[matrix] +=
-          wrap("tr", element("th", case_label(*ranked.problem)) + joined(row, "")) + "\n";
+      bodies[matrix] += wrap("tr", label + joined(row, "")) + "\n";
     }
   }
 

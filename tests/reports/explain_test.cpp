@@ -45,7 +45,9 @@ TEST_CASE("an explanation names the dearest of several costs") {
   CHECK(sentence(counted(coalesced, coalesced, conflicts)) ==
         "line 20 has 32-way bank conflicts in shared memory");
   CHECK(sentence(counted(coalesced, coalesced, {.barriers = 32, .atomics = 1024})) ==
-        "one atomic for every 8 B of data; line 20 has the most");
+        "threads do an atomic for every 8 B of data, as at line 20");
+  CHECK(sentence(counted(coalesced, coalesced, {.active_lanes = 1024, .idle_lanes = 3072})) ==
+        "line 20 runs with 75% of its lanes idle");
 }
 
 TEST_CASE("an explanation does not blame a cost that is negligible") {
