@@ -6,6 +6,7 @@ pytest_files += {
     'test_exports.py',
     'test_merge.py',
     'test_reading.py',
+    'test_real_runs.py',
     'test_table.py',
   ),
   'page': files('test_page.py'),
