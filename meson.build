@@ -69,6 +69,7 @@ foreach name, backend : backends
 endforeach
 
 toolchains.set('version', meson.project_version())
+toolchains.set('source', meson.current_source_dir())
 toolchains.set('backends', ', '.join(backend_entries))
 toolchains.set('host', '{"host", "@0@", {"@1@", "-std=c++20", "-O2", "-fPIC"}, {"-shared"}}'.format(
   host_compiler, cxx.cmd_array().get(-1)))

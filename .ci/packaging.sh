@@ -34,6 +34,7 @@ kstudy --version | grep "$commit"
 kstudy new reduction mine
 kstudy run --with mine.hip --shape 1000 --backend cpu --json report.json
 grep -q '"variant": "mine"' report.json
+grep -q '__syncthreads' report.json  # a built-in variant's line, from the installed copy
 test -f 'moved here/share/kstudy/report.schema.json'
 headers=$(PKG_CONFIG_PATH=$(dirname "$work/moved here"/lib*/{,*/}pkgconfig/kstudy.pc | paste -sd:) \
   pkg-config --variable=includedir kstudy)

@@ -44,7 +44,8 @@ worker_dep = declare_dependency(link_whole: [worker_main_lib, worker_lib, studie
 cli_sources = [build_info] + files(
   'cli/backend_choice.cpp', 'cli/catalog_commands.cpp', 'cli/compile.cpp', 'cli/emulate.cpp',
   'cli/installation.cpp', 'cli/main.cpp', 'cli/process.cpp', 'cli/repeat.cpp',
-  'cli/report_commands.cpp', 'cli/run_command.cpp', 'cli/supervisor.cpp', 'cli/worker_link.cpp',
+  'cli/report_commands.cpp', 'cli/run_command.cpp', 'cli/source_paths.cpp',
+  'cli/supervisor.cpp', 'cli/worker_link.cpp',
 )
 
 subdir('backends')

@@ -41,4 +41,6 @@ fs::path variants_folder() {
   return beside_program(KSTUDY_SOURCE_FROM_BUILD "/variants", KSTUDY_DATA_FROM_BIN "/variants");
 }
 
+fs::path variants_folder_when_built() { return KSTUDY_SOURCE "/variants"; }
+
 }  // namespace kstudy

@@ -23,5 +23,7 @@ Backend host_toolchain();
 std::filesystem::path worker_program(const std::string& backend);
 std::filesystem::path include_folder();
 std::filesystem::path variants_folder();
+// The absolute path that the variants' debug information holds. It need not exist.
+std::filesystem::path variants_folder_when_built();
 
 }  // namespace kstudy

@@ -14,6 +14,7 @@
 #include "harness/cli/emulate.hpp"
 #include "harness/cli/interrupt.hpp"
 #include "harness/cli/repeat.hpp"
+#include "harness/cli/source_paths.hpp"
 #include "reports/explain.hpp"
 #include "reports/files.hpp"
 #include "reports/json.hpp"
@@ -134,6 +135,7 @@ int run_command(const RunOptions& options, const Words& command) {
   }
   if (failure && report.results.empty()) std::rethrow_exception(failure);
   for (Result& result : report.results) {
+    relocate_sources(result);
     if (result.status != Status::failed) continue;
     result.repeat = repeat_command(command.front(), backend.name, options, result);
   }

@@ -1,5 +1,6 @@
 """Flags, names and limits: what is refused, and which cases the rest select."""
 
+import json
 import os
 import pty
 import subprocess
@@ -110,10 +111,16 @@ def test_the_emulator_reports_no_timing(kstudy):
     assert not any("timing" in result for result in report["results"])
 
 
+def test_a_report_names_built_in_lines_from_the_project_root(kstudy):
+    [result] = kstudy.run(*TINY, "--backend", "cpu", "--variant", "naive")["results"]
+    assert "variants/transpose/naive.hip" in json.dumps(result["counters"])
+    assert str(kstudy.source) not in json.dumps(result)
+
+
 def test_shards_split_the_cases_and_keep_each_case_whole(kstudy):
     def results(*flags):
-        both = ["vector_add", "device_globals", "--suite", "check", "--no-timing"]
-        report = kstudy.run(*both, "--values", "ramp", *flags)
+        shapes = [f"--shape={count}" for count in (1, 2, 3)]
+        report = kstudy.run("vector_add", "saxpy", *shapes, "--no-timing", *flags)
         return [(r["study"], r["case"]["id"], r["variant"]) for r in report["results"]]
 
     first, second = results("--shard", "1/2"), results("--shard", "2/2")
