@@ -63,7 +63,7 @@ class Mutant:
 
 
 def source_lines(path: Path, seen: set[Path]) -> Iterator[tuple[Path, int, str]]:
-    """The lines of a file without their comments, with its own headers in place."""
+    """The lines of a file, with its own headers in place."""
     seen.add(path)
     for number, line in enumerate(path.read_text().splitlines(), 1):
         if include := re.match(r'#include "(.*)"', line):
@@ -71,7 +71,7 @@ def source_lines(path: Path, seen: set[Path]) -> Iterator[tuple[Path, int, str]]
             if header not in seen:
                 yield from source_lines(header, seen)
         elif line != "#pragma once":
-            yield path, number, line.partition("//")[0].rstrip()
+            yield path, number, line
 
 
 def with_switches(variant: str) -> tuple[str, list[Mutant]]:
@@ -79,7 +79,8 @@ def with_switches(variant: str) -> tuple[str, list[Mutant]]:
     mutants: list[Mutant] = []
     on_device = False
     depth = 0
-    for path, number, line in source_lines(VARIANTS / f"{variant}.hip", set()):
+    for path, number, commented in source_lines(VARIANTS / f"{variant}.hip", set()):
+        line = commented.partition("//")[0].rstrip()
         if not on_device and re.search("__global__|__device__", line):
             on_device, depth = not re.search("__host__|constexpr", line), 0
         pieces = []
@@ -90,7 +91,7 @@ def with_switches(variant: str) -> tuple[str, list[Mutant]]:
                 switched, shown = f"({switch} ? void() : {site[0]})", f"/* {site[0]} */"
             else:
                 switched, shown = f"{site[0]} {switch} +", f"{site[0]} 1 +"
-            code = (line[: site.start()] + shown + line[site.end() :]).strip()
+            code = (line[: site.start()] + shown + commented[site.end() :]).strip()
             file = str(path.relative_to(VARIANTS))
             mutants.append(Mutant(variant, len(mutants) + 1, file, number, code))
             pieces += [line[done : site.start()], switched]

@@ -21,6 +21,7 @@ from survivors import SURVIVORS
 # Most mutants fail on these, which spares them the whole `check` suite.
 SMALL_CASES = {
     "transpose": ["--shape", "67x37"],
+    "streams": ["--shape", "67x37"],
     "reduction": ["--shape", "4095", "--shape", "257", "--values", "exact"],
 }
 
@@ -36,7 +37,7 @@ def rounds(study: str, quick: bool) -> list[Round]:
     small = SMALL_CASES.get(study, ["--shape", "1000"])
     return [
         Round("caught", small),
-        *([] if quick else [Round("caught", ["--suite", "check"])]),
+        *([] if quick else [Round("caught", ["--suite", "check", "--wave", "32"])]),
         # Some code matters only past 65,535 blocks, which is too many to emulate for each mutant.
         Round("caught with a grid of one block", small, grid_limit=1),
     ]

@@ -8,7 +8,54 @@ class Survivor:
     files: str  # a regular expression for paths under variants/
     code: tuple[str, ...]  # the mutated line holds one of these
     reason: str
-    outcome: str = "harmless"
+    outcome: str = "harmless"  # or "missed": a real fault that the emulator cannot see
 
 
-SURVIVORS: list[Survivor] = []
+SURVIVORS = [
+    Survivor(
+        "transpose/|streams/",
+        ("top < 1 + rows; top +=", "left < 1 + cols;"),
+        "the extra tile lies past the edge, and each access in it has a guard of its own",
+    ),
+    Survivor(
+        "reduction/",
+        ("tile < 1 + count; tile +=",),
+        "the extra tile is empty, so the loop over its elements never starts",
+    ),
+    Survivor(
+        "reduction/tuned/|transpose/tuned/",
+        ("< 1 + span ?", "< 1 + plan.width ?", "< 1 + 2 * plan.height ?"),
+        "it takes the smaller of two numbers, and differs only where they are equal",
+    ),
+    Survivor(
+        "transpose/tuned/vector",
+        ("count < 1 + Vector<T>::length ?",),
+        "an array of exactly one vector takes the path that goes element by element",
+    ),
+    Survivor(
+        "transpose/tuned/vector",
+        ("index > -length && index < 1 + count",),
+        "the test only saves time: each element has a guard of its own",
+    ),
+    Survivor(
+        "transpose/tuned/(gather|scatter)",
+        ("item < 1 + Items",),
+        "the extra item's slot is past the last one, so its guard skips it",
+    ),
+    Survivor(
+        "transpose/tuned/(gather|scatter)",
+        ("slot < 1 + plan.slots", "i < 1 + loads"),
+        "it moves one more vector, clipped to the input and inside the tile, which nothing reads",
+    ),
+    Survivor(
+        "transpose/tuned/gather",
+        ("rows - top < 1 + plan.height + length",),
+        "one more block looks for part vectors, and finds that none is in its tile",
+    ),
+    Survivor(
+        "reduction/tuned/last_block",
+        ("/* __threadfence() */;  // and the other",),
+        "the emulator asks for the fence before a counter's atomic, but not for the one after it",
+        outcome="missed",
+    ),
+]
