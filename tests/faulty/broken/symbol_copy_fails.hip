@@ -1,7 +1,7 @@
 // Copies a 64-bit count into a 32-bit symbol and ignores the error, so the kernel sees no elements.
 //
 // case: reduction --shape 1000 --values exact
-// emulator: launch_error wrong_result
+// emulator: launch_error
 // gpu: launch_error
 #include <kstudy/reduction.hpp>
 
