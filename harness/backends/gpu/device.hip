@@ -1,6 +1,6 @@
 // A real GPU, of either vendor.
 #include <cstring>
-#include <map>
+#include <vector>
 
 #include "harness/backends/gpu/gate.hpp"
 #include "harness/backends/gpu/launch_log.hpp"
@@ -39,12 +39,12 @@ class GpuDevice : public Device {
     const std::size_t bytes = a.guard_before + a.bytes + a.guard_after;
     Memory<std::byte> memory = gpu::allocate<std::byte>(bytes, a.pinned);
     std::byte* start = memory.get();
-    owned_.emplace(start, Block{std::move(memory), bytes, a.pinned});
+    owned_.push_back({std::move(memory), bytes, a.pinned});
     return start + a.guard_before;
   }
 
   void release(std::byte* base, const Allocation& a) noexcept override {
-    owned_.erase(base - a.guard_before);
+    std::erase_if(owned_, [&](const Block& b) { return b.memory.get() == base - a.guard_before; });
   }
 
   // The host reads and writes pinned memory in place.
@@ -115,10 +115,11 @@ class GpuDevice : public Device {
   };
 
   bool on_device(const std::byte* address) const {
-    auto block = owned_.upper_bound(address);
-    if (block == owned_.begin()) return false;
-    --block;
-    return !block->second.pinned && address < block->first + block->second.bytes;
+    for (const Block& block : owned_) {
+      const std::byte* start = block.memory.get();
+      if (address >= start && address < start + block.bytes) return !block.pinned;
+    }
+    return false;
   }
 
   // Takes the output's digest where the timer would start and where it would stop. Work that the
@@ -148,7 +149,7 @@ class GpuDevice : public Device {
 
   hipDeviceProp_t properties_{};
   DeviceInfo info_;
-  std::map<const std::byte*, Block> owned_;
+  std::vector<Block> owned_;  // std::map crashes hipcc 5.2 in C++20
   Memory<unsigned long long> digests_ = gpu::allocate<unsigned long long>(3, false);
   Gate gate_;
   std::unique_ptr<Timer> timer_;
