@@ -55,11 +55,12 @@ class EmulatedDevice final : public Device {
   }
 
   std::byte* allocate(const Allocation& allocation) override {
-    const Region& region = allocate_region({.bytes = allocation.bytes,
-                                            .space = allocation.pinned ? Space::pinned : Space::device,
-                                            .name = fmt::format("buffer `{}`", allocation.name),
-                                            .owned_by_harness = true},
-                                           allocation.guard_before, allocation.guard_after);
+    const Region& region =
+        allocate_region({.bytes = allocation.bytes,
+                         .space = allocation.pinned ? Space::pinned : Space::device,
+                         .name = fmt::format("buffer `{}`", allocation.name),
+                         .owned_by_harness = true},
+                        allocation.guard_before, allocation.guard_after);
     return reinterpret_cast<std::byte*>(region.begin);
   }
 

@@ -27,7 +27,8 @@ inline std::size_t opt_in_shared_limit() {
 inline unsigned resident_blocks(unsigned block_threads, std::size_t shared_bytes) {
   const unsigned whole_waves = (block_threads + wave_size - 1) / wave_size * wave_size;
   const std::size_t by_shared = opt_in_shared_limit() / std::max<std::size_t>(shared_bytes, 1);
-  return std::min<std::size_t>({max_resident_threads / whole_waves, max_resident_blocks, by_shared});
+  return std::min<std::size_t>(
+      {max_resident_threads / whole_waves, max_resident_blocks, by_shared});
 }
 
 }  // namespace kstudy::emulator

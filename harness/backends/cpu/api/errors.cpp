@@ -13,7 +13,7 @@ namespace {
 struct LastError {
   hipError_t code = hipSuccess;
   std::string text{};
-  Site site{};
+  CodeSite site{};
   bool pending = false;
   bool reported = false;
 };

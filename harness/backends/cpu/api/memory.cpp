@@ -58,7 +58,8 @@ hipError_t hipMallocAsync(void** pointer, std::size_t bytes, hipStream_t stream)
   return allocate(pointer, bytes, Space::device, "hipMallocAsync");
 }
 
-hipError_t hipMallocPitch(void** pointer, std::size_t* pitch, std::size_t width, std::size_t height) {
+hipError_t hipMallocPitch(void** pointer, std::size_t* pitch, std::size_t width,
+                          std::size_t height) {
   *pitch = (width + 511) / 512 * 512;
   std::size_t bytes = 0;
   if (*pitch < width || __builtin_mul_overflow(*pitch, height, &bytes)) bytes = SIZE_MAX;
@@ -80,7 +81,9 @@ hipError_t hipHostGetDevicePointer(void** device_pointer, void* host_pointer, un
 }
 
 hipError_t hipFree(void* pointer) { return wait_and_free(pointer, Space::device, "hipFree"); }
-hipError_t hipHostFree(void* pointer) { return wait_and_free(pointer, Space::pinned, "hipHostFree"); }
+hipError_t hipHostFree(void* pointer) {
+  return wait_and_free(pointer, Space::pinned, "hipHostFree");
+}
 
 hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
   if (const hipError_t error = check_stream(stream, "hipFreeAsync")) return error;
@@ -88,7 +91,7 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
   Region* region = buffer_to_free(pointer, Space::device, "hipFreeAsync");
   if (region == nullptr) return hipErrorInvalidValue;
   // It races, as a write would, with any other stream that may still use the buffer.
-  const Site& site = host_site();
+  const CodeSite& site = host_site();
   begin_operation(stream, "hipFreeAsync", site);
   shadow_access<Use::write>(*region, 0, region->bytes, stamp_now(0, site, false));
   end_operation({});

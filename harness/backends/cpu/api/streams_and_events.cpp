@@ -45,12 +45,15 @@ hipError_t hipDeviceSynchronize() {
 }
 
 hipError_t hipStreamCreateWithFlags(hipStream_t* stream, unsigned flags) {
-  if (flags > hipStreamNonBlocking) return fail(hipErrorInvalidValue, "a stream's flags are unknown");
+  if (flags > hipStreamNonBlocking)
+    return fail(hipErrorInvalidValue, "a stream's flags are unknown");
   *stream = create_stream(flags == hipStreamDefault);
   return hipSuccess;
 }
 
-hipError_t hipStreamCreate(hipStream_t* stream) { return hipStreamCreateWithFlags(stream, hipStreamDefault); }
+hipError_t hipStreamCreate(hipStream_t* stream) {
+  return hipStreamCreateWithFlags(stream, hipStreamDefault);
+}
 
 hipError_t hipStreamCreateWithPriority(hipStream_t* stream, unsigned flags, int) {
   return hipStreamCreateWithFlags(stream, flags);
@@ -103,7 +106,9 @@ hipError_t hipEventCreateWithFlags(hipEvent_t* event, unsigned flags) {
   return hipSuccess;
 }
 
-hipError_t hipEventCreate(hipEvent_t* event) { return hipEventCreateWithFlags(event, hipEventDefault); }
+hipError_t hipEventCreate(hipEvent_t* event) {
+  return hipEventCreateWithFlags(event, hipEventDefault);
+}
 
 hipError_t hipEventDestroy(hipEvent_t handle) {
   if (find_event(handle, "hipEventDestroy") == nullptr) return hipErrorInvalidHandle;
@@ -115,7 +120,8 @@ hipError_t hipEventRecord(hipEvent_t handle, hipStream_t stream) {
   if (const hipError_t error = check_stream(stream, "hipEventRecord")) return error;
   Event* event = find_event(handle, "hipEventRecord");
   if (event == nullptr) return hipErrorInvalidHandle;
-  *event = {event->timed, true, timer_generation(), clock_of(stream), std::chrono::steady_clock::now()};
+  *event = {event->timed, true, timer_generation(), clock_of(stream),
+            std::chrono::steady_clock::now()};
   return hipSuccess;
 }
 

@@ -23,7 +23,7 @@ Region* variable_at(const void* symbol, const char* call) {
 }
 
 // `side` is the member of `request` that names the symbol.
-hipError_t copy(Transfer request, Rows Transfer::*side, std::size_t offset) {
+hipError_t copy(Transfer request, Rows Transfer::* side, std::size_t offset) {
   Rows& rows = request.*side;
   const Region* region = variable_at(rows.first, request.call);
   if (region == nullptr) return hipErrorInvalidSymbol;
@@ -33,7 +33,8 @@ hipError_t copy(Transfer request, Rows Transfer::*side, std::size_t offset) {
                             describe_range(*region, region->begin + offset, request.width)));
   }
   if (side == &Transfer::to && read_only_region(region->begin) != nullptr) {
-    return fail(hipErrorInvalidValue, fmt::format("{} writes {}, which is const", request.call, region->name));
+    return fail(hipErrorInvalidValue,
+                fmt::format("{} writes {}, which is const", request.call, region->name));
   }
   rows.first = static_cast<const std::byte*>(rows.first) + offset;
   request.names_symbol = true;
@@ -65,8 +66,9 @@ hipError_t hipMemcpyToSymbol(const void* symbol, const void* from, std::size_t b
 
 hipError_t hipMemcpyToSymbolAsync(const void* symbol, const void* from, std::size_t bytes,
                                   std::size_t offset, hipMemcpyKind kind, hipStream_t stream) {
-  return copy({"hipMemcpyToSymbolAsync", {symbol, bytes}, {from, bytes}, {}, bytes, 1, kind, stream},
-              &Transfer::to, offset);
+  return copy(
+      {"hipMemcpyToSymbolAsync", {symbol, bytes}, {from, bytes}, {}, bytes, 1, kind, stream},
+      &Transfer::to, offset);
 }
 
 hipError_t hipMemcpyFromSymbol(void* to, const void* symbol, std::size_t bytes, std::size_t offset,
@@ -77,6 +79,7 @@ hipError_t hipMemcpyFromSymbol(void* to, const void* symbol, std::size_t bytes, 
 
 hipError_t hipMemcpyFromSymbolAsync(void* to, const void* symbol, std::size_t bytes,
                                     std::size_t offset, hipMemcpyKind kind, hipStream_t stream) {
-  return copy({"hipMemcpyFromSymbolAsync", {to, bytes}, {symbol, bytes}, {}, bytes, 1, kind, stream},
-              &Transfer::from, offset);
+  return copy(
+      {"hipMemcpyFromSymbolAsync", {to, bytes}, {symbol, bytes}, {}, bytes, 1, kind, stream},
+      &Transfer::from, offset);
 }

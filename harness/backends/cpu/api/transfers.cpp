@@ -29,19 +29,23 @@ Side side_of(Rows rows) {
   return side;
 }
 
-hipError_t check_side(const Transfer& request, const Side& side, bool said_device, const char* verb) {
+hipError_t check_side(const Transfer& request, const Side& side, bool said_device,
+                      const char* verb) {
   const auto refuse = [&](hipError_t error, const std::string& what) {
     return fail(error, fmt::format("{} {} {}", request.call, verb, what));
   };
   if (side.address == 0) return refuse(hipErrorInvalidValue, "a null pointer");
   if (side.pitch < request.width) {
-    return refuse(hipErrorInvalidPitchValue, fmt::format("rows of {} bytes at a pitch of {}", request.width, side.pitch));
+    return refuse(hipErrorInvalidPitchValue,
+                  fmt::format("rows of {} bytes at a pitch of {}", request.width, side.pitch));
   }
   if (side.region == nullptr) {
-    return said_device ? refuse(hipErrorInvalidValue, "host memory where it needs device memory") : hipSuccess;
+    return said_device ? refuse(hipErrorInvalidValue, "host memory where it needs device memory")
+                       : hipSuccess;
   }
   if (side.is_variable() && !request.names_symbol && !side.region->address_requested) {
-    return refuse(hipErrorInvalidValue, side.region->name + " by its host address; use hipGetSymbolAddress");
+    return refuse(hipErrorInvalidValue,
+                  side.region->name + " by its host address; use hipGetSymbolAddress");
   }
   std::size_t extent = 0;
   if (__builtin_mul_overflow(side.pitch, request.height - 1, &extent) ||
@@ -60,12 +64,13 @@ hipError_t check_side(const Transfer& request, const Side& side, bool said_devic
 }
 
 template <Use use>
-void shadow_rows(const Transfer& request, const Side& side, const Site& site) {
+void shadow_rows(const Transfer& request, const Side& side, const CodeSite& site) {
   if (side.region == nullptr) return;
   const bool contiguous = side.pitch == request.width;
   for (std::size_t row = 0; row < (contiguous ? 1 : request.height); ++row) {
     shadow_access<use>(*side.region, side.address - side.region->begin + row * side.pitch,
-                       request.width * (contiguous ? request.height : 1), stamp_now(0, site, false));
+                       request.width * (contiguous ? request.height : 1),
+                       stamp_now(0, site, false));
   }
 }
 
@@ -105,7 +110,7 @@ hipError_t transfer(const Transfer& request) {
     if (counting) count_copy(request.width * request.height);
   }
 
-  const Site& site = host_site();
+  const CodeSite& site = host_site();
   begin_operation(stream, request.call, site);
   shadow_rows<Use::read>(request, from, site);
   shadow_rows<Use::write>(request, to, site);
@@ -140,9 +145,11 @@ hipError_t hipMemcpy2D(void* to, std::size_t to_pitch, const void* from, std::si
   return transfer({"hipMemcpy2D", {to, to_pitch}, {from, from_pitch}, {}, width, height, kind});
 }
 
-hipError_t hipMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,
-                            std::size_t width, std::size_t height, hipMemcpyKind kind, hipStream_t stream) {
-  return transfer({"hipMemcpy2DAsync", {to, to_pitch}, {from, from_pitch}, {}, width, height, kind, stream});
+hipError_t hipMemcpy2DAsync(void* to, std::size_t to_pitch, const void* from,
+                            std::size_t from_pitch, std::size_t width, std::size_t height,
+                            hipMemcpyKind kind, hipStream_t stream) {
+  return transfer(
+      {"hipMemcpy2DAsync", {to, to_pitch}, {from, from_pitch}, {}, width, height, kind, stream});
 }
 
 hipError_t hipMemcpyHtoD(void* to, const void* from, std::size_t bytes) {
@@ -165,11 +172,13 @@ hipError_t hipMemsetAsync(void* to, int value, std::size_t bytes, hipStream_t st
   return transfer({"hipMemsetAsync", {to, bytes}, {}, value, bytes, 1, hipMemcpyDefault, stream});
 }
 
-hipError_t hipMemset2D(void* to, std::size_t pitch, int value, std::size_t width, std::size_t height) {
+hipError_t hipMemset2D(void* to, std::size_t pitch, int value, std::size_t width,
+                       std::size_t height) {
   return transfer({"hipMemset2D", {to, pitch}, {}, value, width, height});
 }
 
 hipError_t hipMemset2DAsync(void* to, std::size_t pitch, int value, std::size_t width,
                             std::size_t height, hipStream_t stream) {
-  return transfer({"hipMemset2DAsync", {to, pitch}, {}, value, width, height, hipMemcpyDefault, stream});
+  return transfer(
+      {"hipMemset2DAsync", {to, pitch}, {}, value, width, height, hipMemcpyDefault, stream});
 }

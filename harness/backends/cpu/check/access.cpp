@@ -14,14 +14,15 @@ const char* verb(Use use) { return use == Use::read ? "reads" : "writes"; }
 
 std::string describe(std::uintptr_t address, std::size_t bytes) {
   if (const Region* region = region_near(address)) return describe_range(*region, address, bytes);
-  if (address < 65536) return fmt::format("{} bytes at offset {} from a null pointer", bytes, address);
-  return fmt::format("{} bytes that are in no device buffer: a host pointer, or an index far out of range",
-                     bytes);
+  if (address < 65536)
+    return fmt::format("{} bytes at offset {} from a null pointer", bytes, address);
+  return fmt::format(
+      "{} bytes that are in no device buffer: a host pointer, or an index far out of range", bytes);
 }
 
 // The access must not happen, so the launch ends here, as it would on a GPU that noticed.
-[[noreturn]] void refuse_access(const GpuThread& thread, const Site& site, std::uintptr_t address,
-                                std::size_t bytes, Use use) {
+[[noreturn]] void refuse_access(const GpuThread& thread, const CodeSite& site,
+                                std::uintptr_t address, std::size_t bytes, Use use) {
   report(FindingKind::out_of_bounds, {actor(thread, site)}, [&](const Names& who) {
     if (site.region_bytes != 0 && site.region->holds(address, bytes)) {
       return fmt::format("{} writes {}, which kernels can only read", who[0], site.region->name);
@@ -31,19 +32,21 @@ std::string describe(std::uintptr_t address, std::size_t bytes) {
   abandon_launch();
 }
 
-[[gnu::noinline]] void find_region(const GpuThread& thread, Site& site, std::uintptr_t address,
+[[gnu::noinline]] void find_region(const GpuThread& thread, CodeSite& site, std::uintptr_t address,
                                    std::size_t bytes, Use use) {
   Region* region = region_near(address);
   if (region == nullptr || !region->holds(address, bytes)) region = read_only_region(address);
   if (region == nullptr) region = template_symbol_region(address);
-  if (region == nullptr || !region->holds(address, bytes)) refuse_access(thread, site, address, bytes, use);
+  if (region == nullptr) region = shared_guard_region(address);
+  if (region == nullptr || !region->holds(address, bytes))
+    refuse_access(thread, site, address, bytes, use);
   if (region->space == Space::shared) use_shared(*region);
   site.region = region;
   site.region_begin = region->begin;
   site.region_bytes = region->bytes;
 }
 
-[[gnu::noinline]] void report_unwritten(const GpuThread& thread, const Site& site,
+[[gnu::noinline]] void report_unwritten(const GpuThread& thread, const CodeSite& site,
                                         std::uintptr_t address, std::size_t bytes) {
   report(FindingKind::uninitialized_read, {actor(thread, site)}, [&](const Names& who) {
     return fmt::format("{} reads {}, which nothing in its block has written", who[0],
@@ -54,9 +57,10 @@ std::string describe(std::uintptr_t address, std::size_t bytes) {
 }  // namespace
 
 template <Use use, Manner manner>
-void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address, std::size_t bytes) {
+void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address,
+                   std::size_t bytes) {
   if (bytes == 0) return;
-  Site& site = site_of(frame);
+  CodeSite& site = site_of(frame);
   if (address - site.region_begin >= site.region_bytes ||
       bytes > site.region_bytes - (address - site.region_begin)) [[unlikely]] {
     find_region(thread, site, address, bytes, use);
@@ -77,14 +81,17 @@ void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address
   }
   if (use != Use::read && thread.absent_value.site != nullptr) report_absent_value(thread);
 
-  const bool signals = manner != Manner::plain && (use != Use::write || take_fresh_fence(thread.number));
+  const bool signals =
+      manner != Manner::plain && (use != Use::write || take_fresh_fence(thread.number));
   if (signals && use != Use::write) acquire(thread.number, address);
   shadow_access<use>(region, offset, bytes, stamp_now(thread.number, site, signals));
   if (signals && use != Use::read) publish(thread.number, address);
+  if (signals) stop_endless_signalling(thread, site);
 }
 
-#define KSTUDY_KERNEL_ACCESS(use, manner) \
-  template void kernel_access<Use::use, Manner::manner>(GpuThread&, const Frame*, std::uintptr_t, std::size_t)
+#define KSTUDY_KERNEL_ACCESS(use, manner)                                                         \
+  template void kernel_access<Use::use, Manner::manner>(GpuThread&, const Frame*, std::uintptr_t, \
+                                                        std::size_t)
 KSTUDY_KERNEL_ACCESS(read, plain);
 KSTUDY_KERNEL_ACCESS(write, plain);
 KSTUDY_KERNEL_ACCESS(read, as_volatile);
@@ -93,6 +100,16 @@ KSTUDY_KERNEL_ACCESS(read, as_atomic);
 KSTUDY_KERNEL_ACCESS(atomic, as_atomic);
 KSTUDY_KERNEL_ACCESS(atomic, as_atomic_store);
 
+void stop_endless_signalling(const GpuThread& thread, const CodeSite& site) {
+  if (!block_signals_endlessly()) return;
+  report(FindingKind::timeout, {actor(thread, site)}, [](const Names& who) {
+    return who[0] +
+           " is still spinning after a million fences and flags; the emulator runs one block at a "
+           "time, so a block cannot wait for another to start";
+  });
+  abandon_launch();
+}
+
 void host_access(const Frame* frame, std::uintptr_t address, std::size_t bytes, Use use) {
   Region* region = region_near(address);
   if (region == nullptr || bytes == 0 || region->space == Space::shared) return;
@@ -100,16 +117,18 @@ void host_access(const Frame* frame, std::uintptr_t address, std::size_t bytes, 
   const bool variable = region->space == Space::symbol || region->space == Space::constant;
   if (variable && (!region->holds(address, bytes) || read_only_region(address) != nullptr)) return;
 
-  const Site& site = site_of(frame);
+  const CodeSite& site = site_of(frame);
   if (region->space != Space::pinned || !region->holds(address, bytes)) {
     report(FindingKind::out_of_bounds, {{&site}}, [&](const Names& who) {
-      return fmt::format("{} {} {}{}", who[0], verb(use), describe_range(*region, address, bytes),
-                         region->space == Space::pinned ? "" : "; the host reaches device memory only by copies");
+      return fmt::format(
+          "{} {} {}{}", who[0], verb(use), describe_range(*region, address, bytes),
+          region->space == Space::pinned ? "" : "; the host reaches device memory only by copies");
     });
     return;
   }
   const Stamp stamp = stamp_now(0, site, false);
-  if (use == Use::read) return shadow_access<Use::read>(*region, address - region->begin, bytes, stamp);
+  if (use == Use::read)
+    return shadow_access<Use::read>(*region, address - region->begin, bytes, stamp);
   shadow_access<Use::write>(*region, address - region->begin, bytes, stamp);
   if (address - reinterpret_cast<std::uintptr_t>(timed_output.data()) < timed_output.size() &&
       !timer_has_started_for_host()) {
@@ -124,9 +143,11 @@ void misaligned_access(const Frame* frame, std::uintptr_t address, std::size_t a
   if (thread == nullptr) return;
   report(FindingKind::misaligned, {actor(*thread, site_of(frame))}, [&](const Names& who) {
     const Region* region = region_near(address);
-    return fmt::format("{} accesses {} through a type that needs {}-byte alignment, but the address is {} past a multiple of {}",
-                       who[0], region != nullptr ? describe_range(*region, address, 1) : "memory",
-                       alignment, address % alignment, alignment);
+    return fmt::format(
+        "{} accesses {} through a type that needs {}-byte alignment, but the address is {} past a "
+        "multiple of {}",
+        who[0], region != nullptr ? describe_range(*region, address, 1) : "memory", alignment,
+        address % alignment, alignment);
   });
   abandon_launch();
 }

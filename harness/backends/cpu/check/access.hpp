@@ -21,7 +21,9 @@ enum class Manner : std::uint8_t {
 };
 
 template <Use use, Manner manner>
-void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address, std::size_t bytes);
+void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address,
+                   std::size_t bytes);
+void stop_endless_signalling(const GpuThread& thread, const CodeSite& site);
 void host_access(const Frame* frame, std::uintptr_t address, std::size_t bytes, Use use);
 void misaligned_access(const Frame* frame, std::uintptr_t address, std::size_t alignment);
 

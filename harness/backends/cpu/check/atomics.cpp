@@ -6,7 +6,12 @@
 
 namespace kstudy::emulator {
 
-void fence(bool device_wide) { order_fence(kernel_thread("a fence").number, device_wide); }
+void fence(bool device_wide) {
+  const GpuThread& thread = kernel_thread("a fence");
+  order_fence(thread.number, device_wide);
+  stop_endless_signalling(thread, site_of(KSTUDY_HOOK_FRAME));
+  asm volatile("");  // keeps the frame, as in check_access
+}
 
 void begin_atomic(const volatile void* pointer, void* old_value, std::size_t bytes, bool reads) {
   GpuThread& thread = kernel_thread("an atomic");
@@ -31,7 +36,8 @@ namespace {
 
 void fence_if_release(int order) {
   const int strength = order & 0xff;
-  if (current_thread != nullptr && strength >= __ATOMIC_RELEASE) fence(true);
+  if (current_thread != nullptr && strength >= __ATOMIC_RELEASE)
+    order_fence(current_thread->number, true);
 }
 
 template <Manner manner = Manner::as_atomic>
@@ -44,17 +50,17 @@ template <Manner manner = Manner::as_atomic>
 }  // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses): T is a type
-#define KSTUDY_FETCH_HOOK(bits, T, name)                                     \
-  T __tsan_atomic##bits##_##name(volatile T* address, T value, int order) {  \
-    check_update(KSTUDY_HOOK_FRAME, address, sizeof(T), order);              \
-    return __atomic_##name(address, value, __ATOMIC_SEQ_CST);                \
+#define KSTUDY_FETCH_HOOK(bits, T, name)                                    \
+  T __tsan_atomic##bits##_##name(volatile T* address, T value, int order) { \
+    check_update(KSTUDY_HOOK_FRAME, address, sizeof(T), order);             \
+    return __atomic_##name(address, value, __ATOMIC_SEQ_CST);               \
   }
 
-#define KSTUDY_COMPARE_HOOK(bits, T, name)                                                        \
-  bool __tsan_atomic##bits##_##name(volatile T* address, T* expected, T value, int order, int) {  \
-    check_update(KSTUDY_HOOK_FRAME, address, sizeof(T), order);                                   \
-    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,         \
-                                       __ATOMIC_SEQ_CST);                                         \
+#define KSTUDY_COMPARE_HOOK(bits, T, name)                                                       \
+  bool __tsan_atomic##bits##_##name(volatile T* address, T* expected, T value, int order, int) { \
+    check_update(KSTUDY_HOOK_FRAME, address, sizeof(T), order);                                  \
+    return __atomic_compare_exchange_n(address, expected, value, false, __ATOMIC_SEQ_CST,        \
+                                       __ATOMIC_SEQ_CST);                                        \
   }
 
 #define KSTUDY_ATOMIC_HOOKS(bits, T)                                                     \

@@ -15,9 +15,9 @@ namespace {
 constexpr int most_of_a_kind = 3;
 
 struct Collected {
-  std::vector<std::pair<Finding, const Site*>> findings;
-  std::set<std::tuple<FindingKind, const Site*, const Site*>> seen;
-  std::set<const Site*> racing;
+  std::vector<std::pair<Finding, const CodeSite*>> findings;
+  std::set<std::tuple<FindingKind, const CodeSite*, const CodeSite*>> seen;
+  std::set<const CodeSite*> racing;
 };
 
 Collected& collected() {
@@ -35,12 +35,12 @@ bool same_lines(const Finding& a, const Finding& b) {
 
 std::string index_text(uint3 index) { return fmt::format("({},{},{})", index.x, index.y, index.z); }
 
-bool is_known(FindingKind kind, std::initializer_list<const Site*> sites) {
+bool is_known(FindingKind kind, std::initializer_list<const CodeSite*> sites) {
   const auto [low, high] = std::minmax(sites, std::less<>());
   return collected().seen.contains({kind, low, high});
 }
 
-bool is_news(FindingKind kind, std::initializer_list<const Site*> sites) {
+bool is_news(FindingKind kind, std::initializer_list<const CodeSite*> sites) {
   const auto [low, high] = std::minmax(sites, std::less<>());
   if (!collected().seen.emplace(kind, low, high).second) return false;
   if (kind == FindingKind::race) collected().racing.insert(sites);
@@ -69,7 +69,7 @@ Names names_of(std::initializer_list<Actor> actors) {
 void add_finding(FindingKind kind, std::initializer_list<Actor> actors, std::string message) {
   Finding finding{kind, std::move(message)};
   for (const Actor& actor : actors) {
-    kstudy::Site& site = finding.sites.emplace_back(kstudy::Site{source_of(*actor.site)});
+    Site& site = finding.sites.emplace_back(Site{source_of(*actor.site)});
     if (actor.host_work != nullptr) continue;
     site.block = {actor.block.x, actor.block.y, actor.block.z};
     site.thread = {actor.thread.x, actor.thread.y, actor.thread.z};

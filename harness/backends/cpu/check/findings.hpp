@@ -12,13 +12,13 @@ namespace kstudy::emulator {
 
 // Who made an access or a call.
 struct Actor {
-  const Site* site = nullptr;
+  const CodeSite* site = nullptr;
   const char* host_work = "host code";  // null for a thread of a kernel
   uint3 block{};
   uint3 thread{};
 };
 
-inline Actor actor(const GpuThread& thread, const Site& site) {
+inline Actor actor(const GpuThread& thread, const CodeSite& site) {
   return {&site, nullptr, block_index, thread.index};
 }
 
@@ -31,9 +31,9 @@ using Names = std::vector<std::string>;
 inline constinit bool cut_short = false;
 
 // Whether is_news has been asked this already.
-bool is_known(FindingKind kind, std::initializer_list<const Site*> sites);
+bool is_known(FindingKind kind, std::initializer_list<const CodeSite*> sites);
 // False for the same kind at the same sites again, and once a kind has a few findings.
-bool is_news(FindingKind kind, std::initializer_list<const Site*> sites);
+bool is_news(FindingKind kind, std::initializer_list<const CodeSite*> sites);
 Names names_of(std::initializer_list<Actor> actors);
 void add_finding(FindingKind kind, std::initializer_list<Actor> actors, std::string message);
 

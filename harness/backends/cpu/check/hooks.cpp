@@ -7,17 +7,17 @@ using kstudy::emulator::check_access;
 using kstudy::emulator::Manner;
 using kstudy::emulator::Use;
 
-#define KSTUDY_ACCESS_HOOKS(bytes)                                                   \
-  void __tsan_read##bytes(void* address) {                                           \
-    check_access<Use::read>(KSTUDY_HOOK_FRAME, address, bytes);                      \
-  }                                                                                  \
-  void __tsan_write##bytes(void* address) {                                          \
-    check_access<Use::write>(KSTUDY_HOOK_FRAME, address, bytes);                     \
-  }                                                                                  \
-  void __tsan_volatile_read##bytes(void* address) {                                  \
-    check_access<Use::read, Manner::as_volatile>(KSTUDY_HOOK_FRAME, address, bytes); \
-  }                                                                                  \
-  void __tsan_volatile_write##bytes(void* address) {                                 \
+#define KSTUDY_ACCESS_HOOKS(bytes)                                                    \
+  void __tsan_read##bytes(void* address) {                                            \
+    check_access<Use::read>(KSTUDY_HOOK_FRAME, address, bytes);                       \
+  }                                                                                   \
+  void __tsan_write##bytes(void* address) {                                           \
+    check_access<Use::write>(KSTUDY_HOOK_FRAME, address, bytes);                      \
+  }                                                                                   \
+  void __tsan_volatile_read##bytes(void* address) {                                   \
+    check_access<Use::read, Manner::as_volatile>(KSTUDY_HOOK_FRAME, address, bytes);  \
+  }                                                                                   \
+  void __tsan_volatile_write##bytes(void* address) {                                  \
     check_access<Use::write, Manner::as_volatile>(KSTUDY_HOOK_FRAME, address, bytes); \
   }
 

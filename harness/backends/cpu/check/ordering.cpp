@@ -4,6 +4,7 @@
 #include <span>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 namespace kstudy::emulator {
@@ -45,6 +46,7 @@ std::array<Epoch, max_block_threads> fresh_fences;
 std::vector<Fence> fences;
 std::vector<Signal> publications;
 std::unordered_map<std::uintptr_t, std::vector<Signal>> acquisitions;  // by published location
+std::size_t events_before_block = 0;
 
 Moment moment(unsigned thread, Epoch when) {
   const std::vector<WaveCall>& calls = wave_calls[wave_of(thread)];
@@ -72,6 +74,7 @@ bool carries(const Signal& publication, Epoch when, unsigned thread) {
 }  // namespace
 
 void begin_kernel_ordering() {
+  if (!fences.empty()) fresh_fences = {};
   fences.clear();
   publications.clear();
   if (!acquisitions.empty()) acquisitions = {};
@@ -79,6 +82,7 @@ void begin_kernel_ordering() {
 
 Epoch begin_block() {
   order_block();
+  events_before_block = fences.size() + publications.size();
   return block_start = last_barrier;
 }
 
@@ -91,7 +95,8 @@ void order_wave(unsigned wave, Lanes lanes, bool orders_writes) {
   std::vector<WaveCall>& calls = wave_calls[wave];
   ++epoch;
   // A repeat of the last call orders all that that one did, so long loops need no memory.
-  if (!calls.empty() && calls.back().lanes == lanes && calls.back().orders_writes == orders_writes) {
+  if (!calls.empty() && calls.back().lanes == lanes &&
+      calls.back().orders_writes == orders_writes) {
     calls.back().epoch = epoch;
   } else {
     calls.push_back({epoch, lanes, orders_writes});
@@ -104,10 +109,11 @@ void order_fence(unsigned thread, bool device_wide) {
 }
 
 bool take_fresh_fence(unsigned thread) {
-  const bool fresh = !fences.empty() && fences.back().block == block_start &&
-                     fresh_fences[thread] > block_start && fresh_fences[thread] <= epoch;
-  fresh_fences[thread] = 0;
-  return fresh;
+  return std::exchange(fresh_fences[thread], 0) > block_start;
+}
+
+bool block_signals_endlessly() {
+  return fences.size() + publications.size() - events_before_block > 1 << 20;
 }
 
 void publish(unsigned thread, std::uintptr_t location) {
@@ -132,7 +138,8 @@ bool is_ordered_in_block(PastAccess access, unsigned thread) {
   if (wave_of(access.thread) != wave_of(thread)) return false;
   Lanes informed = lane_bit(lane_of(access.thread));
   for (const WaveCall& call : after(wave_calls[wave_of(thread)], access.epoch)) {
-    if ((call.lanes & informed) != 0 && (call.orders_writes || !access.wrote)) informed |= call.lanes;
+    if ((call.lanes & informed) != 0 && (call.orders_writes || !access.wrote))
+      informed |= call.lanes;
     if ((informed & lane_bit(lane_of(thread))) != 0) return true;
   }
   return false;
@@ -166,7 +173,8 @@ bool is_ordered_by_fence(PastAccess access, unsigned thread) {
     const Signal& publication = *carriers.back();
     carriers.pop_back();
     for (const Signal& reader : after(acquisitions[publication.location], publication.epoch)) {
-      if (visited.insert(&reader).second && reaches_directly(reader.epoch, reader.thread)) return true;
+      if (visited.insert(&reader).second && reaches_directly(reader.epoch, reader.thread))
+        return true;
     }
   }
   return false;

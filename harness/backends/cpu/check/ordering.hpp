@@ -36,6 +36,9 @@ void acquire(unsigned thread, std::uintptr_t location);
 // True once for each fence: the volatile store that comes next is a flag, not data.
 bool take_fresh_fence(unsigned thread);
 
+// Each of the above is remembered, so a block that spins on them must be stopped.
+bool block_signals_endlessly();
+
 // By program order, barriers and wave calls. The access must be of the running block.
 bool is_ordered_in_block(PastAccess access, unsigned thread);
 bool is_ordered_by_fence(PastAccess access, unsigned thread);

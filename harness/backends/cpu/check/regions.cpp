@@ -30,8 +30,8 @@ Region built_in(const T& variable) {
 // Variants declare their symbols before main starts, and may free memory after it ends.
 Regions& regions() {
   static Regions& lasting =
-      *new Regions{.read_only = {built_in(thread_index), built_in(block_index), built_in(block_sides),
-                                 built_in(grid_sides), built_in(wave_size)}};
+      *new Regions{.read_only = {built_in(thread_index), built_in(block_index),
+                                 built_in(block_sides), built_in(grid_sides), built_in(wave_size)}};
   return lasting;
 }
 
@@ -103,14 +103,29 @@ Region* template_symbol_region(std::uintptr_t address) {
   return nullptr;
 }
 
+Region* shared_guard_region(std::uintptr_t address) {
+  const std::optional<LinkedSymbol> symbol = linked_symbol_at(address);
+  if (!symbol || !symbol->name.starts_with("_ZGV") ||
+      symbol->name.find("kstudy_shared") == std::string::npos) {
+    return nullptr;
+  }
+  *reinterpret_cast<char*>(symbol->begin) = 1;
+  return &regions().read_only.emplace_back(Region{.begin = symbol->begin,
+                                                  .bytes = symbol->bytes,
+                                                  .space = Space::read_only,
+                                                  .name = "a guard"});
+}
+
 std::string describe_range(const Region& region, std::uintptr_t address, std::size_t bytes) {
   const auto first = static_cast<std::ptrdiff_t>(address - region.begin);
   const std::string range =
-      bytes == 1 ? fmt::format("byte {}", first)
-                 : fmt::format("bytes {} to {}", first, static_cast<std::ptrdiff_t>(first + bytes - 1));
-  const std::string fault = region.freed                   ? ", which has been freed"
-                            : region.holds(address, bytes) ? ""
-                                                           : fmt::format(", which has {} bytes", region.bytes);
+      bytes == 1
+          ? fmt::format("byte {}", first)
+          : fmt::format("bytes {} to {}", first, static_cast<std::ptrdiff_t>(first + bytes - 1));
+  const std::string fault = region.freed ? ", which has been freed"
+                            : region.holds(address, bytes)
+                                ? ""
+                                : fmt::format(", which has {} bytes", region.bytes);
   return fmt::format("{} of {}{}", range, region.name, fault);
 }
 

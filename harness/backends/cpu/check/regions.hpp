@@ -44,6 +44,9 @@ Region* region_near(std::uintptr_t address);
 Region* read_only_region(std::uintptr_t address);
 // An instance of a __device__ variable template, which nothing declares before its first use.
 Region* template_symbol_region(std::uintptr_t address);
+// A __shared__ variable may have a constructor only if that does nothing. If this is the guard of
+// one, marks it as having run, so that no thread's turn can end halfway through it.
+Region* shared_guard_region(std::uintptr_t address);
 
 // "bytes 128 to 131 of buffer `in`, which has 128 bytes"
 std::string describe_range(const Region& region, std::uintptr_t address, std::size_t bytes);

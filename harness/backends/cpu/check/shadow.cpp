@@ -55,7 +55,7 @@ bool signals(Stamp stamp) { return (static_cast<std::uint64_t>(stamp) & 1) != 0;
 unsigned thread_of(Stamp stamp) {
   return (static_cast<std::uint64_t>(stamp) >> stamp_thread_shift) % max_block_threads;
 }
-const Site& site_in(Stamp stamp) {
+const CodeSite& site_in(Stamp stamp) {
   return site_numbered((static_cast<std::uint64_t>(stamp) >> 1) % (1U << site_bits));
 }
 
@@ -80,7 +80,8 @@ Actor actor_of(Stamp stamp, unsigned timeline) {
   const std::vector<Epoch>& starts = operation.block_starts;
   if (starts.empty()) return {&site_in(stamp), operation.what};
   const std::uint64_t nth = std::ranges::upper_bound(starts, epoch_of(stamp)) - starts.begin() - 1;
-  const std::uint64_t blocks = std::uint64_t{operation.grid.x} * operation.grid.y * operation.grid.z;
+  const std::uint64_t blocks =
+      std::uint64_t{operation.grid.x} * operation.grid.y * operation.grid.z;
   return {&site_in(stamp), nullptr,
           index_of(operation.reversed ? blocks - 1 - nth : nth, operation.grid),
           index_of(thread_of(stamp), operation.block)};
@@ -91,11 +92,12 @@ void report_race(const Piece& piece, Stamp earlier, Use use, unsigned timeline, 
   const std::initializer_list<Actor> actors{actor_of(earlier, timeline),
                                             actor_of(piece.stamp, active_timeline)};
   const Names who = names_of(actors);
-  add_finding(FindingKind::race, actors,
-              fmt::format("{} {} and {} {} {}, {}", who[0], verbs[static_cast<int>(use)], who[1],
-                          verbs[static_cast<int>(piece.use)],
-                          describe_range(piece.region, piece.region.begin + piece.offset, piece.bytes),
-                          lack));
+  add_finding(
+      FindingKind::race, actors,
+      fmt::format("{} {} and {} {} {}, {}", who[0], verbs[static_cast<int>(use)], who[1],
+                  verbs[static_cast<int>(piece.use)],
+                  describe_range(piece.region, piece.region.begin + piece.offset, piece.bytes),
+                  lack));
 }
 
 [[gnu::noinline]] void judge_in_kernel(const Piece& piece, Stamp earlier, Use use) {
@@ -104,26 +106,30 @@ void report_race(const Piece& piece, Stamp earlier, Use use, unsigned timeline, 
   const unsigned thread = thread_of(piece.stamp);
   const bool same_block = past.epoch >= block_start;
   if (same_block && is_ordered_in_block(past, thread)) return;
-  const std::initializer_list<const Site*> sites{&site_in(earlier), &site_in(piece.stamp)};
+  const std::initializer_list<const CodeSite*> sites{&site_in(earlier), &site_in(piece.stamp)};
   if (is_known(FindingKind::race, sites) || is_ordered_by_fence(past, thread) ||
       !is_news(FindingKind::race, sites)) {
     return;
   }
-  report_race(piece, earlier, use, active_timeline,
-              !same_block ? "and blocks run in any order: use an atomic, a fence and a counter, or a second kernel"
-              : wave_of(past.thread) == wave_of(thread) ? "with no __syncwarp or barrier between"
-                                                        : "with no barrier between");
+  report_race(
+      piece, earlier, use, active_timeline,
+      !same_block
+          ? "and blocks run in any order: use an atomic, a fence and a counter, or a second kernel"
+      : wave_of(past.thread) == wave_of(thread) ? "with no __syncwarp or barrier between"
+                                                : "with no barrier between");
 }
 
 // Earlier operations of the same stream have finished, so only stamps from `floor` on matter.
 template <Use earlier_use>
-[[gnu::always_inline]] inline void check_in_kernel(const Piece& piece, const Track& track, Stamp floor) {
+[[gnu::always_inline]] inline void check_in_kernel(const Piece& piece, const Track& track,
+                                                   Stamp floor) {
   const Plane& plane = track.planes[static_cast<int>(earlier_use)];
   if (plane.stamps == nullptr) return;
   for (const Stamp earlier : piece.stamps_in(plane)) {
     const Epoch when = epoch_of(earlier);
     const bool plainly_ordered =
-        when >= block_start && (when < last_barrier || thread_of(earlier) == thread_of(piece.stamp));
+        when >= block_start &&
+        (when < last_barrier || thread_of(earlier) == thread_of(piece.stamp));
     if (earlier >= floor && !plainly_ordered) judge_in_kernel(piece, earlier, earlier_use);
   }
 }
@@ -200,14 +206,16 @@ template <Use use>
   const unsigned shift = std::countr_zero(piece.offset | piece.bytes);
   if (plane.stamps == nullptr || shift < plane.shift) refine(plane, shift);
   for (Stamp& stamp : piece.stamps_in(plane)) {
-    if (use == Use::read && in_kernel && must_keep_reader(stamp, floor, thread_of(piece.stamp))) continue;
+    if (use == Use::read && in_kernel && must_keep_reader(stamp, floor, thread_of(piece.stamp)))
+      continue;
     stamp = piece.stamp;
   }
 }
 
 [[gnu::noinline]] void add_shadow(Region& region) {
   // Dynamic shared memory has another size in every kernel.
-  const std::size_t bytes = std::max(region.bytes, region.space == Space::shared ? largest_shared_limit : 0);
+  const std::size_t bytes =
+      std::max(region.bytes, region.space == Space::shared ? largest_shared_limit : 0);
   region.shadow = make_zeroed<Track*>(bytes / page_bytes + 1);
   shadows().regions.push_back(&region);
 }

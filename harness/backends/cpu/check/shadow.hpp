@@ -25,7 +25,7 @@ inline constexpr int stamp_epoch_shift = stamp_thread_shift + 10;
 
 inline Stamp first_stamp_of(Epoch when) { return Stamp{when << stamp_epoch_shift}; }
 
-inline Stamp stamp_now(unsigned thread, const Site& site, bool signals) {
+inline Stamp stamp_now(unsigned thread, const CodeSite& site, bool signals) {
   return Stamp{epoch << stamp_epoch_shift | thread << stamp_thread_shift | site.number << 1 |
                static_cast<unsigned>(signals)};
 }

@@ -11,9 +11,9 @@ namespace kstudy::emulator {
 namespace {
 
 struct Sites {
-  std::deque<Site> all;
-  std::map<std::pair<std::uint64_t, std::uintptr_t>, Site*> by_place;
-  std::map<CallStack, Site*> by_calls;
+  std::deque<CodeSite> all;
+  std::map<std::pair<std::uint64_t, std::uintptr_t>, CodeSite*> by_place;
+  std::map<CallStack, CodeSite*> by_calls;
 };
 
 Sites& sites() {
@@ -21,11 +21,11 @@ Sites& sites() {
   return lasting;
 }
 
-Site& add_site(const CallStack& calls) {
-  std::deque<Site>& all = sites().all;
+CodeSite& add_site(const CallStack& calls) {
+  std::deque<CodeSite>& all = sites().all;
   // Past the limit only the blame for a race's earlier access suffers.
   const auto number = static_cast<std::uint32_t>(all.size()) % (1U << site_bits);
-  return all.emplace_back(Site{.number = number, .calls = calls});
+  return all.emplace_back(CodeSite{.number = number, .calls = calls});
 }
 
 // Host frames may lack frame pointers, so this takes the slow way.
@@ -49,8 +49,8 @@ CallStack walk_fiber(const Frame* frame) {
 
 }  // namespace
 
-Site& find_site(const Frame* frame, Site*& recent) {
-  Site*& site = sites().by_place[{place_of(frame), frame->caller->return_address}];
+CodeSite& find_site(const Frame* frame, CodeSite*& recent) {
+  CodeSite*& site = sites().by_place[{place_of(frame), frame->caller->return_address}];
   if (site == nullptr) {
     site = &add_site(current_thread != nullptr ? walk_fiber(frame) : unwind_host());
     site->place = place_of(frame);
@@ -60,17 +60,17 @@ Site& find_site(const Frame* frame, Site*& recent) {
   return *site;
 }
 
-const Site& host_site() {
+const CodeSite& host_site() {
   const CallStack calls = unwind_host();
-  Site*& site = sites().by_calls[calls];
+  CodeSite*& site = sites().by_calls[calls];
   if (site == nullptr) site = &add_site(calls);
   return *site;
 }
 
-const Site& site_numbered(std::uint32_t number) { return sites().all[number]; }
+const CodeSite& site_numbered(std::uint32_t number) { return sites().all[number]; }
 
 void forget_site_regions() {
-  for (Site& site : sites().all) site.region_bytes = 0;
+  for (CodeSite& site : sites().all) site.region_bytes = 0;
 }
 
 void forget_sites() {

@@ -21,7 +21,7 @@ struct Frame {
 inline constexpr int site_bits = 17;
 using CallStack = std::array<std::uintptr_t, 12>;  // return addresses, innermost first
 
-struct Site {
+struct CodeSite {
   std::uint64_t place = 0;
   std::uintptr_t called_from = 0;
   // The region that it touched last, which it nearly always touches next.
@@ -41,13 +41,14 @@ inline std::uint64_t place_of(const Frame* frame) {
   return height >> 4 << 49 | frame->return_address << 1;
 }
 
-inline constinit std::array<Site*, 4096> recent_sites{};
+inline constinit std::array<CodeSite*, 4096> recent_sites{};
 
-Site& find_site(const Frame* frame, Site*& recent);
+CodeSite& find_site(const Frame* frame, CodeSite*& recent);
 
-inline Site& site_of(const Frame* frame) {
+inline CodeSite& site_of(const Frame* frame) {
   const std::uintptr_t called_from = frame->caller->return_address;
-  Site*& recent = recent_sites[(frame->return_address ^ called_from << 2) % recent_sites.size()];
+  CodeSite*& recent =
+      recent_sites[(frame->return_address ^ called_from << 2) % recent_sites.size()];
   if (recent != nullptr && recent->place == place_of(frame) && recent->called_from == called_from) {
     return *recent;
   }
@@ -55,9 +56,9 @@ inline Site& site_of(const Frame* frame) {
 }
 
 // The site of the HIP call that host code is making.
-const Site& host_site();
+const CodeSite& host_site();
 
-const Site& site_numbered(std::uint32_t number);
+const CodeSite& site_numbered(std::uint32_t number);
 void forget_site_regions();
 void forget_sites();
 

@@ -75,7 +75,7 @@ SourceLine user_line_at(std::uintptr_t address) {
 
 }  // namespace
 
-SourceLine source_of(const Site& site) {
+SourceLine source_of(const CodeSite& site) {
   static std::map<std::uintptr_t, SourceLine> known;
   for (const std::uintptr_t return_address : site.calls) {
     if (return_address == 0) break;
@@ -90,7 +90,8 @@ std::optional<LinkedSymbol> linked_symbol_at(std::uintptr_t address) {
   std::optional<LinkedSymbol> found;
   backtrace_syminfo(
       debug_information(), address,
-      [](void* result, std::uintptr_t, const char* name, std::uintptr_t begin, std::uintptr_t size) {
+      [](void* result, std::uintptr_t, const char* name, std::uintptr_t begin,
+         std::uintptr_t size) {
         if (name != nullptr) *static_cast<decltype(found)*>(result) = {name, begin, size};
       },
       ignore_error, &found);

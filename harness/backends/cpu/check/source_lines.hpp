@@ -10,7 +10,7 @@
 namespace kstudy::emulator {
 
 // The innermost of the site's calls that is not in kstudy's headers or the standard library.
-SourceLine source_of(const Site& site);
+SourceLine source_of(const CodeSite& site);
 
 struct LinkedSymbol {
   std::string name;  // mangled

@@ -83,10 +83,12 @@ hipStream_t create_stream(bool blocking) {
 }
 
 void destroy_stream(hipStream_t stream) { streams().blocking.erase(stream); }
-bool is_stream(hipStream_t stream) { return stream == nullptr || streams().blocking.contains(stream); }
+bool is_stream(hipStream_t stream) {
+  return stream == nullptr || streams().blocking.contains(stream);
+}
 bool is_blocking(hipStream_t stream) { return stream == nullptr || streams().blocking.at(stream); }
 
-Operation& begin_operation(hipStream_t stream, const char* what, const Site& site) {
+Operation& begin_operation(hipStream_t stream, const char* what, const CodeSite& site) {
   active_timeline = catch_up(stream);
   operation_start = ++epoch;
   Operation& operation = streams().operations.emplace_back(Operation{operation_start, what, &site});

@@ -28,7 +28,7 @@ struct Clock {
 struct Operation {
   Epoch start;
   const char* what;
-  const Site* site;
+  const CodeSite* site;
   dim3 grid{};
   dim3 block{};
   bool reversed = false;
@@ -45,7 +45,7 @@ void destroy_stream(hipStream_t stream);
 bool is_stream(hipStream_t stream);
 bool is_blocking(hipStream_t stream);
 
-Operation& begin_operation(hipStream_t stream, const char* what, const Site& site);
+Operation& begin_operation(hipStream_t stream, const char* what, const CodeSite& site);
 void end_operation(const Work& work);
 const Operation& operation_at(Epoch when);
 

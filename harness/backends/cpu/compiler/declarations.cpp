@@ -8,7 +8,9 @@ namespace kstudy::emulator {
 namespace {
 
 // Alignment spaces the variables out, so that an index past one does not land in the next.
-constexpr std::string_view shared_spacing = " __attribute__((aligned(65536))) ";
+// The tag marks the guard of a __shared__ variable's constructor, which must not run.
+constexpr std::string_view shared_spacing =
+    " __attribute__((aligned(65536), abi_tag(\"kstudy_shared\"))) ";
 constexpr std::string_view symbol_spacing = " __attribute__((aligned(4096))) ";
 
 // Words whose parentheses are not a parameter list.
@@ -55,7 +57,9 @@ std::optional<Declarator> read_declarator(const Tokens& tokens, std::size_t i) {
     if (takes_parentheses(text)) {
       i = tokens.skip(i + 1);
     } else if (text == "<") {
-      i = tokens.partner(i) + 1;
+      const std::optional<std::size_t> close = tokens.find_partner(i);
+      if (!close) return std::nullopt;  // a return type such as enable_if_t<N < 4>
+      i = *close + 1;
     } else if (text == "(" && tokens[i + 1] == "*" && name) {  // `T (*name)(parameters)`
       name = tokens.partner(i) - 1;
       i = tokens.skip(tokens.skip(i));
@@ -87,7 +91,9 @@ std::optional<Variables> read_variables(const Tokens& tokens, std::size_t at) {
     variables.declarators.push_back(*declarator);
     for (i = declarator->end; i < tokens.size() && tokens[i] != ";"; i = tokens.skip(i)) {
       // A comma in an initializer's template arguments starts no declarator.
-      if (tokens[i] == "," && tokens[i + 2] != ">" && (tokens.is_name(i + 1) || tokens[i + 1] == "*")) break;
+      if (tokens[i] == "," && tokens[i + 2] != ">" &&
+          (tokens.is_name(i + 1) || tokens[i + 1] == "*"))
+        break;
     }
   } while (tokens[i] == ",");
   if (tokens[i] != ";") tokens.fail(at, "this declaration has no ';'");
@@ -110,7 +116,8 @@ void point_at_dynamic_shared(Tokens& tokens, const Declarator& declarator) {
     tokens.fail(declarator.name, fmt::format("declare extern __shared__ memory as {}[]", name));
   }
   const std::string pointer = fmt::format("*const {}", name);
-  tokens.replace(declarator.name, tokens[declarator.name + 3] == "[" ? "(" + pointer + ")" : pointer);
+  tokens.replace(declarator.name,
+                 tokens[declarator.name + 3] == "[" ? "(" + pointer + ")" : pointer);
   tokens.erase(declarator.name + 1, declarator.name + 3);
   tokens.insert_before(
       declarator.end,
@@ -123,7 +130,8 @@ void point_at_dynamic_shared(Tokens& tokens, const Declarator& declarator) {
 void translate_global(Tokens& tokens, std::size_t at) {
   tokens.erase(at, at + 1);
   std::size_t body = at;
-  while (body < tokens.size() && tokens[body] != "{" && tokens[body] != ";") body = tokens.skip(body);
+  while (body < tokens.size() && tokens[body] != "{" && tokens[body] != ";")
+    body = tokens.skip(body);
   std::string bounds;
   if (const auto word = find(tokens, declaration_start(tokens, at), body, "__launch_bounds__")) {
     const std::size_t close = tokens.partner(*word + 1);
@@ -131,7 +139,8 @@ void translate_global(Tokens& tokens, std::size_t at) {
     tokens.erase(*word, close + 1);
   }
   if (tokens[body] == "{") {
-    tokens.insert_after(body, fmt::format(" ::kstudy::emulator::enter_kernel(__func__{});", bounds));
+    tokens.insert_after(body,
+                        fmt::format(" ::kstudy::emulator::enter_kernel(__func__{});", bounds));
   }
 }
 
@@ -157,10 +166,11 @@ void translate_shared(Tokens& tokens, std::size_t at) {
     if (external) {
       point_at_dynamic_shared(tokens, declarator);
     } else {
-      // Without the braces, a static of class type gets a guard variable that the kernel reads.
+      // The braces spare most class types a guard, which every thread would have to read.
       tokens.insert_before(declarator.end, std::string(shared_spacing) + "{}");
-      call_after(tokens, *variables, declarator,
-                 fmt::format("declare_shared(&{0}, sizeof({0}), \"{0}\")", tokens[declarator.name]));
+      call_after(
+          tokens, *variables, declarator,
+          fmt::format("declare_shared(&{0}, sizeof({0}), \"{0}\")", tokens[declarator.name]));
     }
   }
 }
@@ -180,9 +190,9 @@ void translate_device(Tokens& tokens, std::size_t at) {
     tokens.insert_before(declarator.end, symbol_spacing);
     const std::string_view name = tokens[declarator.name];
     call_after(tokens, *variables, declarator,
-               says("template")
-                   ? fmt::format("declare_symbol_template(\"{}\", {})", name, constant)
-                   : fmt::format("declare_symbol(&{0}, sizeof({0}), \"{0}\", {1})", name, constant));
+               says("template") ? fmt::format("declare_symbol_template(\"{}\", {})", name, constant)
+                                : fmt::format("declare_symbol(&{0}, sizeof({0}), \"{0}\", {1})",
+                                              name, constant));
   }
 }
 

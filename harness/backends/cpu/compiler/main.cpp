@@ -25,19 +25,18 @@ constexpr const char* usage =
 Words language_flags() { return {"-std=c++20", "-O0", "-fPIC", "-DKSTUDY_EMULATOR_CC"}; }
 
 Words instrumentation_flags() {
-  return {
-      // A call before every load and store, and at the start of every basic block.
-      "-fsanitize=thread,alignment", "-fsanitize-coverage=trace-pc",
-      "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",
-      // Without this, a struct that is passed to a function or returned from one has no hook.
-      "-fno-elide-constructors",
-      // Source lines, and the calls that led to them.
-      "-g1", "-fno-omit-frame-pointer",
-      // Blocks stay in source order, which is how diverged lanes find each other again.
-      "-fstack-reuse=none",
-      // A large local array must hit its fiber's guard page, not the next fiber.
-      "-fstack-clash-protection",
-      "-ffp-contract=off", "-fvisibility=hidden", "-Wno-unknown-pragmas", "-Wno-tsan", "-fno-plt"};
+  return {// A call before every load and store, and at the start of every basic block.
+          "-fsanitize=thread,alignment", "-fsanitize-coverage=trace-pc",
+          "--param=tsan-distinguish-volatile=1", "--param=tsan-instrument-func-entry-exit=0",
+          // Without this, a struct that is passed to a function or returned from one has no hook.
+          "-fno-elide-constructors",
+          // Source lines, and the calls that led to them.
+          "-g1", "-fno-omit-frame-pointer",
+          // Blocks stay in source order, which is how diverged lanes find each other again.
+          "-fstack-reuse=none",
+          // A large local array must hit its fiber's guard page, not the next fiber.
+          "-fstack-clash-protection", "-ffp-contract=off", "-fvisibility=hidden",
+          "-Wno-unknown-pragmas", "-Wno-tsan", "-fno-plt"};
 }
 
 struct Command {
@@ -112,26 +111,34 @@ void rewrite_file(const std::string& path, std::string (*rewrite)(std::string_vi
   std::ostringstream source;
   source << std::ifstream(path).rdbuf();
   std::ofstream file(path);
-  if (!(file << rewrite(source.view()) << std::flush)) throw std::runtime_error("cannot write " + path);
+  if (!(file << rewrite(source.view()) << std::flush))
+    throw std::runtime_error("cannot write " + path);
 }
 
 bool compile(const Command& command) {
   const TemporaryFile translated{command.output + ".ii"};
-  if (!succeeds({command.compiler, command.flags, language_flags(), command.dependency_flags,
+  if (!succeeds({command.compiler,
+                 command.flags,
+                 language_flags(),
+                 command.dependency_flags,
                  {"-E", "-x", "c++", command.input, "-o", translated.path}})) {
     return false;
   }
   rewrite_file(translated.path, kstudy::emulator::translate);
 
   const TemporaryFile assembly{command.output + ".s"};
-  if (!succeeds({command.compiler, command.flags, language_flags(), instrumentation_flags(),
+  if (!succeeds({command.compiler,
+                 command.flags,
+                 language_flags(),
+                 instrumentation_flags(),
                  {"-S", translated.path, "-o", assembly.path}})) {
     return false;
   }
   rewrite_file(assembly.path, kstudy::emulator::prune_hooks);
 
   // No -fsanitize here: the hooks come from the worker, not from a sanitizer's library.
-  return succeeds({command.compiler, command.shared ? Words{"-shared", "-Wl,-Bsymbolic"} : Words{"-c"},
+  return succeeds({command.compiler,
+                   command.shared ? Words{"-shared", "-Wl,-Bsymbolic"} : Words{"-c"},
                    {assembly.path, "-o", command.output}});
 }
 

@@ -6,7 +6,9 @@
 namespace kstudy::emulator {
 namespace {
 
-bool is_instruction(std::string_view line) { return line.starts_with('\t') && !line.starts_with("\t."); }
+bool is_instruction(std::string_view line) {
+  return line.starts_with('\t') && !line.starts_with("\t.");
+}
 
 bool calls(std::string_view line, std::string_view prefix) {
   return (line.starts_with("\tcall\t") || line.starts_with("\tbl\t")) &&
@@ -22,7 +24,8 @@ bool is_jump_target(std::string_view line) {
 // Whether two x86-64 instructions make a local variable's address the first argument. On other
 // machines the hook itself sees that it has nothing to do.
 bool passes_a_local(std::string_view load, std::string_view move) {
-  return load.starts_with("\tleaq\t-") && load.ends_with("(%rbp), %rax") && move == "\tmovq\t%rax, %rdi";
+  return load.starts_with("\tleaq\t-") && load.ends_with("(%rbp), %rax") &&
+         move == "\tmovq\t%rax, %rdi";
 }
 
 }  // namespace

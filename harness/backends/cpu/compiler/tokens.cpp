@@ -31,7 +31,8 @@ std::size_t token_length(std::string_view text) {
     ++end;
   }
   const std::string_view word = text.substr(0, end);
-  const bool raw_prefix = word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR";
+  const bool raw_prefix =
+      word == "R" || word == "u8R" || word == "uR" || word == "UR" || word == "LR";
   if (raw_prefix && text.substr(end).starts_with('"')) {
     const std::string closing =
         ")" + std::string(text.substr(end + 1, text.find('(', end) - end - 1)) + "\"";
@@ -82,7 +83,7 @@ bool Tokens::spell(std::size_t i, std::string_view characters) const {
   return true;
 }
 
-std::size_t Tokens::partner(std::size_t i) const {
+std::optional<std::size_t> Tokens::find_partner(std::size_t i) const {
   constexpr std::string_view opening = "([{<";
   constexpr std::string_view closing = ")]}>";
   const std::string_view own = (*this)[i];
@@ -93,12 +94,21 @@ std::size_t Tokens::partner(std::size_t i) const {
   int depth = 0;
   for (std::size_t at = i; at < size(); forward ? ++at : --at) {
     const std::string_view text = (*this)[at];
+    if (angle &&
+        (spell(at, "<<") || spell(at - 1, "<<") || spell(at, "<=") || spell(at - 1, "->"))) {
+      continue;
+    }
     if (text == own) ++depth;
     if (text == other && --depth == 0) return at;
-    if (angle && text == ";") break;
+    if (angle && (text == ";" || text == "{")) break;
     if (angle && text == (forward ? "(" : ")")) at = partner(at);  // may hold a comparison
   }
-  fail(i, "this '" + std::string(own) + "' has no matching '" + std::string(other) + "'");
+  return std::nullopt;
+}
+
+std::size_t Tokens::partner(std::size_t i) const {
+  if (const std::optional<std::size_t> found = find_partner(i)) return *found;
+  fail(i, "this '" + std::string((*this)[i]) + "' has no partner");
 }
 
 std::size_t Tokens::skip(std::size_t i) const {

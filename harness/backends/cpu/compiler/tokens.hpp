@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -28,7 +29,8 @@ class Tokens {
   // Whether the tokens from `i` on are these characters, one each.
   bool spell(std::size_t i, std::string_view characters) const;
   // The other end of the (), [], {} or <> whose bracket is at `i`.
-  std::size_t partner(std::size_t i) const;
+  std::optional<std::size_t> find_partner(std::size_t i) const;
+  std::size_t partner(std::size_t i) const;  // fails if there is none
   // The token after `i`, or after the (), [] or {} that `i` opens.
   std::size_t skip(std::size_t i) const;
   // The source of [begin, end) on one line.

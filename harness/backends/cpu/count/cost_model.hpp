@@ -41,11 +41,13 @@ struct KernelTotals {
   std::uint64_t downloaded_sectors = 0;
   std::uint64_t passes = 0;  // through the load-store unit: cache lines, bank passes and shuffles
   std::uint64_t atomic_passes = 0;
+  std::uint64_t steps = 0;  // branches, accesses and calls, each once for a wave
   double block_cycles = 0;  // of each block's slowest waves, summed
 };
 
 double phase_cycles(const Stalls& stalls);
-Work kernel_work(const KernelTotals& totals, std::uint64_t blocks, unsigned resident_blocks);
+Work kernel_work(const KernelTotals& totals, std::uint64_t blocks, unsigned block_waves,
+                 unsigned resident_blocks);
 // `bytes` count once for each direction in which they cross the engine's link.
 Work transfer_work(Engine engine, std::uint64_t bytes);
 

@@ -109,7 +109,7 @@ void add(Counts& sum, const Counts& part) {
 
 }  // namespace
 
-void log_access(GpuThread& thread, const Site& site, LoggedAccess access) {
+void log_access(GpuThread& thread, const CodeSite& site, LoggedAccess access) {
   access.site = site.number;
   *thread.trail.write++ = site.place | access_follows;
   std::memcpy(thread.trail.write, &access, sizeof access);
@@ -165,6 +165,8 @@ void count_call(const Wave& wave, Lanes together, Wait wait) {
   tally.stalls[wave.number].loads_in_flight = 0;
 }
 
+void count_steps(std::uint64_t steps) { tally.kernel.steps += steps; }
+
 void count_phase_end() {
   double slowest = 0;
   for (Stalls& stalls : std::span(tally.stalls.data(), block.wave_count)) {
@@ -177,7 +179,7 @@ Work count_kernel_end(std::uint64_t blocks, std::size_t shared_bytes) {
   ++tally.launch.launches;
   tally.launch.threads += blocks * block.thread_count;
   tally.touched = {};
-  return kernel_work(std::exchange(tally.kernel, {}), blocks,
+  return kernel_work(std::exchange(tally.kernel, {}), blocks, block.wave_count,
                      std::max(resident_blocks(block.thread_count, shared_bytes), 1U));
 }
 

@@ -25,11 +25,12 @@ struct LoggedAccess {
 inline constexpr std::uint64_t access_follows = 1;
 inline constexpr std::size_t access_words = sizeof(LoggedAccess) / sizeof(std::uint64_t);
 
-void log_access(GpuThread& thread, const Site& site, LoggedAccess access);
+void log_access(GpuThread& thread, const CodeSite& site, LoggedAccess access);
 
 // The trails of these lanes all stand at the same access.
 void count_request(const Wave& wave, Lanes together);
 void count_call(const Wave& wave, Lanes together, Wait wait);
+void count_steps(std::uint64_t steps);
 // At a barrier, and at the end of a block.
 void count_phase_end();
 Work count_kernel_end(std::uint64_t blocks, std::size_t shared_bytes);

@@ -17,7 +17,7 @@ struct GlobalCost {
   unsigned sectors = 0;
   unsigned ideal_sectors = 0;
   unsigned partial_sectors = 0;
-  unsigned lines = 0;        // of 128 bytes
+  unsigned lines = 0;         // of 128 bytes
   unsigned most_repeats = 0;  // lanes with one address
 };
 

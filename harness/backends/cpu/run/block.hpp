@@ -18,7 +18,7 @@ enum class Wait : std::uint8_t { barrier, shuffle, vote, sync_wave, turn, exit }
 
 // What a thread passed to the barrier, shuffle or vote at which it waits.
 struct Call {
-  Site* site;
+  CodeSite* site;
   Lanes mask;
   const void* value;
   void* result;
@@ -30,7 +30,7 @@ struct Call {
 
 // A value that came from an absent lane, and may since have passed through others.
 struct AbsentValue {
-  const Site* site = nullptr;
+  const CodeSite* site = nullptr;
   std::uint16_t reader = 0;
   std::uint16_t source_lane = 0;
 };
@@ -97,7 +97,8 @@ void for_each_lane(const Wave& wave, Lanes lanes, Visit visit) {
 }
 
 inline uint3 index_of(std::uint64_t number, dim3 sides) {
-  return {static_cast<unsigned>(number % sides.x), static_cast<unsigned>(number / sides.x % sides.y),
+  return {static_cast<unsigned>(number % sides.x),
+          static_cast<unsigned>(number / sides.x % sides.y),
           static_cast<unsigned>(number / sides.x / sides.y)};
 }
 

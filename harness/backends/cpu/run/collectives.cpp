@@ -44,14 +44,16 @@ unsigned source_of(unsigned lane, ShuffleKind kind, unsigned operand, unsigned w
 
 [[noreturn]] void refuse_width(const GpuThread& thread, const Frame* frame, int width) {
   report(FindingKind::inactive_lane, {actor(thread, site_of(frame))}, [&](const Names& who) {
-    return fmt::format("{} shuffles with width {}, which is not a power of two up to the wave's {} lanes",
-                       who[0], width, wave_size);
+    return fmt::format(
+        "{} shuffles with width {}, which is not a power of two up to the wave's {} lanes", who[0],
+        width, wave_size);
   });
   abandon_launch();
 }
 
 void exchange(const Wave& wave, Lanes together) {
-  // The values themselves are not followed, so a lane hands on the suspicion with whatever it sends.
+  // The values themselves are not followed, so a lane hands on the suspicion with whatever it
+  // sends.
   std::array<std::pair<GpuThread*, const GpuThread*>, 64> handed_on;
   std::array<std::pair<GpuThread*, unsigned>, 64> from_absent;
   std::size_t handed_on_count = 0;
@@ -93,16 +95,19 @@ void tally(const Wave& wave, Lanes together) {
 void report_divergence(const GpuThread& waiting, const GpuThread& other) {
   const Actor first = actor(waiting, *waiting.call.site);
   if (other.wait == Wait::barrier) {
-    report(FindingKind::divergent_barrier, {first, actor(other, *other.call.site)},
-           [](const Names& who) {
-             return fmt::format("{} waits at one barrier and {} at another; the whole block must reach the same one",
-                                who[0], who[1]);
-           });
+    report(
+        FindingKind::divergent_barrier, {first, actor(other, *other.call.site)},
+        [](const Names& who) {
+          return fmt::format(
+              "{} waits at one barrier and {} at another; the whole block must reach the same one",
+              who[0], who[1]);
+        });
     return;
   }
   report(FindingKind::divergent_barrier, {first}, [&](const Names& who) {
-    return fmt::format("{} waits at a barrier that thread {} never reaches, because it has returned",
-                       who[0], index_text(other.index));
+    return fmt::format(
+        "{} waits at a barrier that thread {} never reaches, because it has returned", who[0],
+        index_text(other.index));
   });
 }
 
@@ -141,10 +146,11 @@ void report_absent_value(GpuThread& thread) {
   const GpuThread& reader = block.threads[absent.reader];
   const bool exists = absent.source_lane < block.waves[wave_of(reader.number)].lane_count;
   report(FindingKind::inactive_lane, {actor(reader, *absent.site)}, [&](const Names& who) {
-    return fmt::format("{} shuffles a value from lane {}, which {}", who[0], absent.source_lane,
-                       exists ? "does not take part: it has returned, is in another branch or is not in the mask"
-                              : fmt::format("a block of {} threads lacks in its last wave of {}",
-                                            block.thread_count, wave_size));
+    return fmt::format(
+        "{} shuffles a value from lane {}, which {}", who[0], absent.source_lane,
+        exists ? "does not take part: it has returned, is in another branch or is not in the mask"
+               : fmt::format("a block of {} threads lacks in its last wave of {}",
+                             block.thread_count, wave_size));
   });
 }
 

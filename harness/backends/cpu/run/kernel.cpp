@@ -26,7 +26,7 @@ alignas(65536) char dynamic_shared[2 * largest_shared_limit];
 namespace {
 
 struct RunningKernel {
-  const Site* launch_site = nullptr;
+  const CodeSite* launch_site = nullptr;
   const char* name = nullptr;  // null until the first thread enters it
   void* address = nullptr;     // somewhere in its code
   std::size_t dynamic_bytes = 0;
@@ -52,7 +52,8 @@ std::string shape_problem(const LaunchShape& shape) {
   const std::array sides{shape.block.x, shape.block.y, shape.block.z};
   const double threads = 1.0 * sides[0] * sides[1] * sides[2];
   if (threads > max_block_threads) {
-    return fmt::format("a block of {:.0f} threads passes the limit of {}", threads, max_block_threads);
+    return fmt::format("a block of {:.0f} threads passes the limit of {}", threads,
+                       max_block_threads);
   }
   for (int i = 0; i < 3; ++i) {
     const char axis = "xyz"[i];
@@ -64,7 +65,8 @@ std::string shape_problem(const LaunchShape& shape) {
       return fmt::format("grid {} is {}, past the limit of {}", axis, grid[i], max_grid_sides[i]);
     }
     if (sides[i] > max_block_sides[i]) {
-      return fmt::format("block {} is {}, past the limit of {}", axis, sides[i], max_block_sides[i]);
+      return fmt::format("block {} is {}, past the limit of {}", axis, sides[i],
+                         max_block_sides[i]);
     }
     if (std::uint64_t{grid[i]} * sides[i] >> 32 != 0) {
       return fmt::format("grid {0} times block {0} passes AMD's limit of 4294967295 threads", axis);
@@ -76,8 +78,11 @@ std::string shape_problem(const LaunchShape& shape) {
 std::string shared_memory_problem() {
   const std::size_t total = kernel.static_bytes + kernel.dynamic_bytes;
   if (std::max(total, kernel.dynamic_bytes) <= default_shared_limit) return "";
-  const std::string asked = fmt::format("{} asks for {} static and {} dynamic bytes of shared memory",
-                                        kernel.name, kernel.static_bytes, kernel.dynamic_bytes);
+  // Static arrays are met as the kernel runs, so there may be more to come.
+  const std::string asked = fmt::format(
+      "{} asks for {}{} dynamic bytes of shared memory", kernel.name,
+      kernel.static_bytes == 0 ? "" : fmt::format("{} static and ", kernel.static_bytes),
+      kernel.dynamic_bytes);
   if (kernel.static_bytes > default_shared_limit) {
     return fmt::format("{}, past the limit of {} static bytes", asked, default_shared_limit);
   }
@@ -123,7 +128,8 @@ void run_grid(const LaunchShape& shape, Operation& operation) {
     for (const Region* region : kernel.shared) poison(*region);
     if (!run_block()) cut_short = true;
     if (counting) count_phase_end();
-    if (kernel.name == nullptr) refuse(hipErrorInvalidDeviceFunction, "the function is not __global__");
+    if (kernel.name == nullptr)
+      refuse(hipErrorInvalidDeviceFunction, "the function is not __global__");
   }
 }
 
@@ -169,8 +175,9 @@ void enter_kernel(const char* name, long long max_threads, long long, long long)
     abandon_if(hipErrorInvalidConfiguration, [&] {
       if (current_thread != nullptr) return fmt::format("a kernel calls the kernel {}", name);
       if (max_threads <= 0 || block.thread_count <= max_threads) return shared_memory_problem();
-      return fmt::format("a block of {} threads passes the limit of {} in the __launch_bounds__ of {}",
-                         block.thread_count, max_threads, name);
+      return fmt::format(
+          "a block of {} threads passes the limit of {} in the __launch_bounds__ of {}",
+          block.thread_count, max_threads, name);
     });
   }
   thread->absent_value.site = nullptr;

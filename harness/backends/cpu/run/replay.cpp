@@ -17,7 +17,7 @@ bool trails_are_equal(const Wave& wave) {
 }
 
 Lanes step_to_an_end(const Wave& wave) {
-  for (;;) {
+  for (std::uint64_t steps = 1;; ++steps) {
     std::uint64_t earliest = ~std::uint64_t{0};
     Lanes together = 0;
     Lanes ended = 0;
@@ -36,7 +36,9 @@ Lanes step_to_an_end(const Wave& wave) {
       trail.read += access ? 1 + access_words : 1;
       if (trail.read == trail.write) ended |= rest & -rest;
     }
-    if (ended != 0) return ended;
+    if (ended == 0) continue;
+    if (counting) count_steps(steps);
+    return ended;
   }
 }
 

@@ -63,12 +63,12 @@ inline __half2 __highs2half2(__half2 a, __half2 b) { return {a.y, b.y}; }
 inline __half2 __lowhigh2highlow(__half2 a) { return {a.y, a.x}; }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator
-#define KSTUDY_EMULATOR_ARITHMETIC(op, name, pair_name)                                  \
-  inline __half operator op(__half a, __half b) { return float(a) op float(b); }         \
-  inline __half& operator op##=(__half& a, __half b) { return a = a op b; }              \
-  inline __half name(__half a, __half b) { return a op b; }                              \
-  inline __half2 operator op(__half2 a, __half2 b) { return {a.x op b.x, a.y op b.y}; }  \
-  inline __half2& operator op##=(__half2& a, __half2 b) { return a = a op b; }           \
+#define KSTUDY_EMULATOR_ARITHMETIC(op, name, pair_name)                                 \
+  inline __half operator op(__half a, __half b) { return float(a) op float(b); }        \
+  inline __half& operator op##=(__half & a, __half b) { return a = a op b; }            \
+  inline __half name(__half a, __half b) { return a op b; }                             \
+  inline __half2 operator op(__half2 a, __half2 b) { return {a.x op b.x, a.y op b.y}; } \
+  inline __half2& operator op##=(__half2 & a, __half2 b) { return a = a op b; }         \
   inline __half2 pair_name(__half2 a, __half2 b) { return a op b; }
 #define KSTUDY_EMULATOR_COMPARISON(op, name)                                   \
   inline bool operator op(__half a, __half b) { return float(a) op float(b); } \

@@ -20,9 +20,9 @@
 #define __constant__
 #define __shared__
 #define __launch_bounds__(...)
-#define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...)                        \
-  ::kstudy::emulator::Launch([&](auto&... kstudy_arguments) { kernel(kstudy_arguments...); }, grid, \
-                             block, shared_bytes, stream)(__VA_ARGS__)
+#define hipLaunchKernelGGL(kernel, grid, block, shared_bytes, stream, ...)                    \
+  ::kstudy::emulator::Launch([&](auto&... kstudy_arguments) { kernel(kstudy_arguments...); }, \
+                             grid, block, shared_bytes, stream)(__VA_ARGS__)
 #else
 #error "the emulator's HIP headers need kstudy-emulator-cc"
 #endif

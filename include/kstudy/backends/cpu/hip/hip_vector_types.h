@@ -40,26 +40,26 @@ constexpr Vector<T, count> splat(T value) {
 
 // Operands are taken by value, so that memory sees one whole load or store.
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator
-#define KSTUDY_EMULATOR_OPERATOR(op)                                                              \
-  template <class T, int count>                                                                   \
-  constexpr Vector<T, count> operator op(Vector<T, count> a, Vector<T, count> b) {                \
-    a.x = a.x op b.x;                                                                             \
-    if constexpr (count > 1) a.y = a.y op b.y;                                                    \
-    if constexpr (count > 2) a.z = a.z op b.z;                                                    \
-    if constexpr (count > 3) a.w = a.w op b.w;                                                    \
-    return a;                                                                                     \
-  }                                                                                               \
-  template <class T, int count>                                                                   \
-  constexpr Vector<T, count> operator op(Vector<T, count> a, std::type_identity_t<T> b) {         \
-    return a op splat<T, count>(b);                                                               \
-  }                                                                                               \
-  template <class T, int count>                                                                   \
-  constexpr Vector<T, count> operator op(std::type_identity_t<T> a, Vector<T, count> b) {         \
-    return splat<T, count>(a) op b;                                                               \
-  }                                                                                               \
-  template <class T, int count, class Other>                                                      \
-  constexpr Vector<T, count>& operator op##=(Vector<T, count>& a, Other b) {                      \
-    return a = a op b;                                                                            \
+#define KSTUDY_EMULATOR_OPERATOR(op)                                                      \
+  template <class T, int count>                                                           \
+  constexpr Vector<T, count> operator op(Vector<T, count> a, Vector<T, count> b) {        \
+    a.x = a.x op b.x;                                                                     \
+    if constexpr (count > 1) a.y = a.y op b.y;                                            \
+    if constexpr (count > 2) a.z = a.z op b.z;                                            \
+    if constexpr (count > 3) a.w = a.w op b.w;                                            \
+    return a;                                                                             \
+  }                                                                                       \
+  template <class T, int count>                                                           \
+  constexpr Vector<T, count> operator op(Vector<T, count> a, std::type_identity_t<T> b) { \
+    return a op splat<T, count>(b);                                                       \
+  }                                                                                       \
+  template <class T, int count>                                                           \
+  constexpr Vector<T, count> operator op(std::type_identity_t<T> a, Vector<T, count> b) { \
+    return splat<T, count>(a) op b;                                                       \
+  }                                                                                       \
+  template <class T, int count, class Other>                                              \
+  constexpr Vector<T, count>& operator op##=(Vector<T, count>& a, Other b) {              \
+    return a = a op b;                                                                    \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -85,14 +85,14 @@ constexpr bool operator==(Vector<T, count> a, Vector<T, count> b) {
 
 }  // namespace kstudy::emulator
 
-#define KSTUDY_EMULATOR_VECTORS(name, T)                                    \
-  using name##1 = kstudy::emulator::Vector<T, 1>;                           \
-  using name##2 = kstudy::emulator::Vector<T, 2>;                           \
-  using name##3 = kstudy::emulator::Vector<T, 3>;                           \
-  using name##4 = kstudy::emulator::Vector<T, 4>;                           \
-  constexpr name##1 make_##name##1(T x) { return {x}; }                     \
-  constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }             \
-  constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; }     \
+#define KSTUDY_EMULATOR_VECTORS(name, T)                                \
+  using name##1 = kstudy::emulator::Vector<T, 1>;                       \
+  using name##2 = kstudy::emulator::Vector<T, 2>;                       \
+  using name##3 = kstudy::emulator::Vector<T, 3>;                       \
+  using name##4 = kstudy::emulator::Vector<T, 4>;                       \
+  constexpr name##1 make_##name##1(T x) { return {x}; }                 \
+  constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }         \
+  constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
   constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
 
 KSTUDY_EMULATOR_VECTORS(char, signed char)

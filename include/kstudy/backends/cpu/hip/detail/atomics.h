@@ -20,14 +20,14 @@ KSTUDY_EMULATOR_INLINE T wrapping_sum(T a, T b, bool subtract) {
 
 }  // namespace kstudy::emulator
 
-#define KSTUDY_EMULATOR_ATOMIC(name, reads, new_value)                        \
-  template <class T>                                                          \
-  KSTUDY_EMULATOR_INLINE T name(T* address, std::type_identity_t<T> value) {  \
-    T old;                                                                    \
-    kstudy::emulator::begin_atomic(address, &old, sizeof(T), reads);          \
-    const T next = new_value;                                                 \
-    kstudy::emulator::end_atomic(address, &next, sizeof(T));                  \
-    return old;                                                               \
+#define KSTUDY_EMULATOR_ATOMIC(name, reads, new_value)                       \
+  template <class T>                                                         \
+  KSTUDY_EMULATOR_INLINE T name(T* address, std::type_identity_t<T> value) { \
+    T old;                                                                   \
+    kstudy::emulator::begin_atomic(address, &old, sizeof(T), reads);         \
+    const T next = new_value;                                                \
+    kstudy::emulator::end_atomic(address, &next, sizeof(T));                 \
+    return old;                                                              \
   }
 
 KSTUDY_EMULATOR_ATOMIC(atomicAdd, true, kstudy::emulator::wrapping_sum(old, value, false))

@@ -6,15 +6,15 @@
 #include <type_traits>
 
 // The emulator has no caches, so a hint changes nothing.
-#define KSTUDY_EMULATOR_LOAD(name)                   \
-  template <class T>                                 \
-  KSTUDY_EMULATOR_INLINE T name(const T* address) {  \
-    return *address;                                 \
+#define KSTUDY_EMULATOR_LOAD(name)                  \
+  template <class T>                                \
+  KSTUDY_EMULATOR_INLINE T name(const T* address) { \
+    return *address;                                \
   }
-#define KSTUDY_EMULATOR_STORE(name)                                              \
-  template <class T>                                                             \
-  KSTUDY_EMULATOR_INLINE void name(T* address, std::type_identity_t<T> value) {  \
-    *address = value;                                                            \
+#define KSTUDY_EMULATOR_STORE(name)                                             \
+  template <class T>                                                            \
+  KSTUDY_EMULATOR_INLINE void name(T* address, std::type_identity_t<T> value) { \
+    *address = value;                                                           \
   }
 KSTUDY_EMULATOR_LOAD(__ldg)
 KSTUDY_EMULATOR_LOAD(__ldca)

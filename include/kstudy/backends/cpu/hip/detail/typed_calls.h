@@ -81,8 +81,8 @@ template <class... Parameter>
 hipError_t hipOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, void (*kernel)(Parameter...),
                                                         int block_threads,
                                                         std::size_t dynamic_shared_bytes) {
-  return hipOccupancyMaxActiveBlocksPerMultiprocessor(
-      blocks, reinterpret_cast<const void*>(kernel), block_threads, dynamic_shared_bytes);
+  return hipOccupancyMaxActiveBlocksPerMultiprocessor(blocks, reinterpret_cast<const void*>(kernel),
+                                                      block_threads, dynamic_shared_bytes);
 }
 
 // The emulator cannot see a kernel's __launch_bounds__ before it runs, so without a limit it

@@ -25,18 +25,18 @@ KSTUDY_EMULATOR_INLINE void __syncwarp(unsigned long long mask = ~0ULL) {
 }
 KSTUDY_EMULATOR_INLINE unsigned __lane_id() { return kstudy::emulator::lane_number(); }
 
-#define KSTUDY_EMULATOR_SHUFFLE(name, kind, Operand)                                          \
-  template <class T>                                                                          \
-  KSTUDY_EMULATOR_INLINE T name##_sync(unsigned long long mask, T value, Operand operand,     \
-                                       int width = warpSize) {                                \
-    T result = value;                                                                         \
-    kstudy::emulator::shuffle_bytes(&value, &result, sizeof(T),                               \
+#define KSTUDY_EMULATOR_SHUFFLE(name, kind, Operand)                                            \
+  template <class T>                                                                            \
+  KSTUDY_EMULATOR_INLINE T name##_sync(unsigned long long mask, T value, Operand operand,       \
+                                       int width = warpSize) {                                  \
+    T result = value;                                                                           \
+    kstudy::emulator::shuffle_bytes(&value, &result, sizeof(T),                                 \
                                     kstudy::emulator::ShuffleKind::kind, operand, width, mask); \
-    return result;                                                                            \
-  }                                                                                           \
-  template <class T>                                                                          \
-  KSTUDY_EMULATOR_INLINE T name(T value, Operand operand, int width = warpSize) {             \
-    return name##_sync(~0ULL, value, operand, width);                                         \
+    return result;                                                                              \
+  }                                                                                             \
+  template <class T>                                                                            \
+  KSTUDY_EMULATOR_INLINE T name(T value, Operand operand, int width = warpSize) {               \
+    return name##_sync(~0ULL, value, operand, width);                                           \
   }
 
 KSTUDY_EMULATOR_SHUFFLE(__shfl, index, int)

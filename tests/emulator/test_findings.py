@@ -1,0 +1,116 @@
+"""Each probe gets its one kind of finding, with the cause and the right lines, or none."""
+
+import pytest
+
+# file -> probe -> (kind, part of the first message), or None if it must pass
+VERDICTS = {
+    "memory.hip": {
+        "last_element": None,
+        "past_the_end": ("out_of_bounds", "writes bytes 40 to 43 of buffer"),
+        "far_past_the_end": ("out_of_bounds", "writes"),
+        "null_pointer": ("out_of_bounds", "null pointer"),
+        "into_the_next_shared_array": ("out_of_bounds", "shared `first`, which has 64 bytes"),
+        "last_dynamic_row": None,
+        "past_dynamic_shared": ("out_of_bounds", "dynamic shared memory, which has 32 bytes"),
+        "past_a_device_variable": ("out_of_bounds", "__device__ `table`, which has 40 bytes"),
+        "past_a_variable_template": ("out_of_bounds", "reads"),
+        "kernel_writes_constant": ("out_of_bounds", "`factor`, which kernels can only read"),
+        "shared_with_a_constructor": None,
+        "float4_off_by_8": ("misaligned", "16-byte alignment"),
+        "two_doubles_off_by_8": None,
+        "host_stack_pointer": ("out_of_bounds", "a host pointer"),
+        "host_static_pointer": ("out_of_bounds", "writes"),
+        "after_free": ("out_of_bounds", "has been freed"),
+        "host_writes_device_memory": ("out_of_bounds", "only by copies"),
+        "copy_past_the_end": ("out_of_bounds", "bytes 0 to 40 of"),
+        "rows_past_the_end": ("out_of_bounds", "bytes 0 to 103 of"),
+        "frees_scratch": ("launch_error", "belongs to the harness"),
+        "symbols_keep_their_values": None,
+        "copy_past_a_symbol": ("launch_error", "bytes 36 to 43 of __device__ `table`"),
+        "failed_call_handled": None,
+        "at_every_limit": None,
+        "grid_z": ("launch_error", "grid z is 65536, past the limit of 65535"),
+        "block_z": ("launch_error", "block z is 65, past the limit of 64"),
+        "block_product": ("launch_error", "1056 threads passes the limit of 1024"),
+        "empty_block": ("launch_error", "block x is 0"),
+        "launch_bounds": ("launch_error", "limit of 64 in the __launch_bounds__ of bounded"),
+        "static_bytes": ("launch_error", "limit of 49152 static bytes"),
+        "dynamic_bytes": ("launch_error", "4 static and 49152 dynamic"),
+        "error_after_check": ("launch_error", "grid x is 0"),
+        "opt_in_is_for_one_kernel": ("launch_error", "asks for 50000 dynamic bytes"),
+    },
+    "streams.hip": {
+        "no_wait": ("race", "no event wait"),
+        "wait_through_a_third_stream": None,
+        "event_recorded_too_soon": ("race", "no event wait"),
+        "default_stream_between": None,
+        "host_waits_between": None,
+        "second_reader_forgotten": ("race", "hipMemsetAsync at streams.hip"),
+        "interleaved_columns": None,
+        "host_reads_too_soon": ("race", "the host has not synchronised"),
+        "host_reads_after_waiting": None,
+        "starts_before_the_timer": ("untimed_work", "before the timer starts"),
+        "ends_after_the_timer": ("untimed_work", "when the timer stops"),
+        "inside_the_timer_by_host_waits": None,
+        "host_does_the_work": ("untimed_work", "host code"),
+        "destroyed_stream": ("launch_error", "stream does not exist"),
+    },
+    "threads.hip": {
+        "spin_on_a_lane": None,
+        "spin_on_a_wave": None,
+        "spin_lock": None,
+        "spin_on_a_block": ("timeout", "one block at a time"),
+        "fences_in_two_levels": None,
+        "fence_for_the_block_only": ("race", "blocks run in any order"),
+        "fence_too_soon": ("race", "blocks run in any order"),
+        "inside_the_syncwarp_mask": None,
+        "across_syncwarp_masks": ("race", "no __syncwarp"),
+        "shuffle_orders_no_write": ("race", "no __syncwarp"),
+        "shuffle_orders_reads": None,
+        "lockstep_in_a_loop": None,
+        "absent_value_dropped": None,
+        "absent_value_stored": ("inactive_lane", "a block of 8 threads lacks"),
+        "lane_not_in_the_mask": ("inactive_lane", "from lane 16"),
+        "width_not_a_power_of_two": ("inactive_lane", "width 24"),
+        "two_barriers": ("divergent_barrier", "at another"),
+        "padding_unwritten": None,
+        "shared_from_another_block": ("uninitialized_read", "of block (1,0,0)"),
+        "overlapping_sizes": ("race", "writes byte 3 of"),
+    },
+}
+
+
+@pytest.mark.parametrize("wave", ["32", "64"])
+@pytest.mark.parametrize(
+    ("file", "probe"), [(file, probe) for file, table in VERDICTS.items() for probe in table]
+)
+def test_a_probe_gets_its_verdict(probes, file, probe, wave):
+    results = probes(file, "--wave", wave, "--memory", "pinned")
+    assert results.keys() == VERDICTS[file].keys()
+    findings = results[probe]["findings"]
+    if VERDICTS[file][probe] is None:
+        assert (results[probe]["status"], findings) == ("passed", [])
+        return
+    kind, cause = VERDICTS[file][probe]
+    assert {finding["kind"] for finding in findings} == {kind}, findings
+    assert cause in findings[0]["message"]
+    for finding in findings:
+        assert len(finding["sites"]) == (2 if kind == "race" or probe == "two_barriers" else 1)
+        assert all(site["text"].endswith("// blamed") for site in finding["sites"]), finding
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ('__global__ void k() { asm volatile("bar.sync 0;"); }', "inline PTX or AMDGCN"),
+        ("void f(void** p) { hipMallocManaged(p, 4); }", "the emulator lacks hipMallocManaged"),
+        ("#include <hip/hip_cooperative_groups.h>", "the emulator lacks cooperative groups"),
+        ("__global__ void k() {} void f() { k<<<1, 1>>>(2); }", "too many arguments"),
+    ],
+)
+def test_what_cannot_run_is_a_compile_error_at_the_users_line(kstudy, code, cause):
+    (kstudy.folder / "mine.hip").write_text(f"#include <hip/hip_runtime.h>\n\n{code}\n")
+    done = kstudy("run", "transpose", "--backend", "cpu", "--with", "mine.hip")
+    assert done.returncode == 2
+    assert "mine.hip:3" in done.stderr
+    assert cause in done.stderr

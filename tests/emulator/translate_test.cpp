@@ -1,0 +1,110 @@
+#include "harness/backends/cpu/compiler/translate.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "harness/backends/cpu/compiler/prune.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+// Without the translator's own first line.
+std::string translated(std::string_view source) {
+  const std::string text = translate(source);
+  return text.substr(text.find('\n') + 1);
+}
+
+std::string without_blanks(std::string text) {
+  std::erase(text, ' ');
+  return text;
+}
+
+bool becomes(std::string_view source, const std::string& part) {
+  return without_blanks(translated(source)).find(without_blanks(part)) != std::string::npos;
+}
+
+TEST_CASE("a launch takes the whole kernel expression and nothing before it") {
+  for (const std::string kernel : {"k", "::a::b<T, (1 > 2)>", "k<a<int>, 1 << 5>", "(k<1, 2>)",
+                                   "table[i + 1]", "pick(n)", "A<T>::template k<1>", "p->kernel"}) {
+    for (const std::string before : {"{", "if (x) ", "else ", "return "}) {
+      CAPTURE(kernel);
+      CAPTURE(before);
+      const std::string source = before + kernel + "<<<g, b>>>(x);";
+      CHECK(becomes(source, before + "::kstudy::emulator::Launch("));
+      CHECK(becomes(source, "{" + kernel + "(kstudy_arguments...); }, g, b)(x);"));
+    }
+  }
+}
+
+TEST_CASE("shifts and template arguments may stand in a launch's configuration") {
+  CHECK(becomes("k<<<n >> 8, size<T>>>>(x);", "}, n >> 8, size<T>)(x);"));
+  CHECK(becomes("k << <1, f(a >> b) >> >(x);", "}, 1, f(a >> b))(x);"));
+}
+
+TEST_CASE("a literal 0 reaches the kernel as a literal, so it can be a null pointer") {
+  CHECK(becomes("k<<<1, 1>>>(f(a, b), 0);", "k(kstudy_argument_1, 0)"));
+  CHECK(becomes("k<<<1, 1>>>(f<a, b>(), 0);", "k(kstudy_arguments...)"));
+}
+
+TEST_CASE("text that only looks like HIP is left alone") {
+  const std::string source = R"x(
+    const char* a = "k<<<1, 1>>>() __shared__ \" asm";
+    const char* b = R"(" __global__ memcpy )"; char c = '"'; int d = 1'000; int memcpy_count;
+    friend S& operator<<<T>(S&, T);
+    __attribute__((__noinline__)) void f() { asm volatile("" ::: "memory"); }
+#pragma unroll __shared__
+)x";
+  CHECK(translated(source) == source);
+}
+
+TEST_CASE("no line moves") {
+  const std::string text = translated(
+      "__global__ void\n__launch_bounds__(a,\nb) k() {\n__shared__ int x[4],\ny;\n"
+      "extern __shared__ int z[\n];\n}\nvoid f() { k\n<<<1,\n1>>>\n(0,\n1); } last");
+  CHECK(std::ranges::count(text, '\n') == 12);
+  CHECK(text.ends_with("\n1); } last"));
+}
+
+TEST_CASE("every variable of a declaration is registered, and no function") {
+  const std::string_view shared = "__shared__ Pair<int, 2> a[4][5], *b;";
+  CHECK(becomes(shared, R"(declare_shared(&a, sizeof(a), "a"))"));
+  CHECK(becomes(shared, R"(declare_shared(&b, sizeof(b), "b"))"));
+  CHECK(becomes("__shared__ union { int i; float f; } u;", "declare_shared(&u,"));
+  CHECK(becomes("__constant__ int c[2] = {1, 2}, d{3};", R"(sizeof(d), "d", true))"));
+  CHECK(becomes("__device__ int (*pointer)(int) = f;", "declare_symbol(&pointer,"));
+  for (const char* other :
+       {"__device__ int f(int x);", "__device__ bool operator<(A a, A b) { return 1; }",
+        "__device__ enable_if_t<N < 4, int> f() { return 1; }", "extern __device__ int x;",
+        "auto l = [=] __device__ { return 1; };"}) {
+    CAPTURE(other);
+    CHECK_FALSE(becomes(other, "declare_"));
+  }
+}
+
+TEST_CASE("an error names the file and line that the preprocessor's markers give") {
+  CHECK_THROWS_WITH_AS(translate("# 7 \"a b.hip\"\n\n__shared__ int x = 1;"),
+                       "a b.hip:8: error: a __shared__ variable cannot have an initializer",
+                       TranslationError);
+  for (const char* broken : {"k<<<1, 1>>(x);", "<<<1, 1>>>();", "k<<<(1", "__shared__ int x",
+                             "extern __shared__ int x[4];", "asm(\"nop\");"}) {
+    CAPTURE(broken);
+    CHECK_THROWS_AS(translate(broken), TranslationError);
+  }
+}
+
+TEST_CASE("assembly in a system header is the host's own") {
+  CHECK_NOTHROW(translate("# 1 \"/usr/include/stdio.h\" 1 3 4\nint f() __asm__(\"g\");"));
+}
+
+TEST_CASE("only hooks for straight-line blocks and for locals are pruned") {
+  const std::string block = "\tcall\t__sanitizer_cov_trace_pc@PLT\n";
+  const std::string read = "\tmovq\t%rax, %rdi\n\tcall\t__tsan_read4@PLT\n";
+  const std::string through_pointer = "\tmovq\t-8(%rbp), %rax\n" + read;
+  CHECK(prune_hooks(".L3:\n" + block + ".LBB4:\n" + block) == ".L3:\n" + block + ".LBB4:\n");
+  CHECK(prune_hooks(through_pointer) == through_pointer);
+  CHECK(prune_hooks("\tleaq\t-8(%rbp), %rax\n" + read).find("call") == std::string::npos);
+}
+
+}  // namespace
+}  // namespace kstudy::emulator
