@@ -13,7 +13,7 @@ from statistics import median
 from results import Case, cases_of, print_table, repeated, run
 
 FLOOR = 0.8
-MATRIX_BYTES = 80_000_000
+MATRIX_BYTES = 70_000_000
 ELEMENT_BYTES = {"u8": 1, "f16": 2, "f32": 4, "f64": 8, "c128": 16}
 SHORT_SIDES = [1, 2, 3, 5, 8, 12, 16, 17, 24, 31, 32, 33, 47, 48, 63, 64]
 LONGER_SIDES = [65, 101, 127, 129, 211, 255, 257, 331, 511, 513, 1023, 1025, 2047, 4097]

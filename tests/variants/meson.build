@@ -8,5 +8,6 @@ pytest_files += {
     'test_reduction.py',
     'test_softmax_example.py',
     'test_transpose.py',
+    'test_tuned.py',
   ),
 }

@@ -1,51 +1,79 @@
 // A transpose at the speed of a copy. Whatever the shape, global memory is read and written in
-// aligned 16-byte vectors, and in runs of whole sectors. Three strategies share the shapes between
+// aligned vectors or words, and in runs of whole sectors. Four strategies share the shapes between
 // them; docs/performance.md has the measurements.
 #include "tuned/aligned.hpp"
+#include "tuned/bytes.hpp"
 #include "tuned/gather.hpp"
 #include "tuned/scatter.hpp"
 
 namespace tuned_transpose {
 namespace {
 
-// The tile of each strategy. `Narrow` is gather.hpp's for rows of at most one sector.
-template <class AlignedShape, class GatherShape, class ScatterShape = GatherShape,
-          class NarrowShape = GatherShape>
-struct Tiles {
-  using Aligned = AlignedShape;
-  using Gather = GatherShape;
-  using Scatter = ScatterShape;
-  using Narrow = NarrowShape;
+// The tiles for each element size: the best of four to six choices on an H100, over the speed suite
+// and 50 other shapes. Small elements want large tiles, since their halo is up to 31 rows and
+// scatter.hpp takes more rows in a larger tile. `Narrow` is for rows of at most one sector.
+template <std::size_t Size>
+struct Best {  // 4 bytes
+  using Large = AlignedTile<512, 16, 2>;
+  using Small = AlignedTile<256, 8, 1>;
+  using Gather = StagedTile<512, 3>;
+  using Narrow = Gather;
+  using Scatter = Gather;
 };
 
-// By element size, the best of four to six choices each on an H100, over the speed suite and 50
-// other shapes. Small elements want large tiles, because a halo is up to 31 rows of them: 16 KiB
-// instead of 32 cost u8 8191x8193 5%. From 4 bytes up the choices lie within about 1% on the suite.
-// clang-format off
-template <std::size_t Size> struct Best;
-template <> struct Best<1> : Tiles<AlignedTile<512, 8, 4>, StagedTile<512, 4>, StagedTile<512, 5>, StagedTile<256, 4>> {};
-template <> struct Best<2> : Tiles<AlignedTile<512, 16, 4>, StagedTile<256, 5, 128>, StagedTile<512, 5>> {};
-template <> struct Best<4> : Tiles<AlignedTile<512, 16, 2>, StagedTile<512, 3>> {};
-template <> struct Best<8> : Tiles<AlignedTile<256, 16, 2>, StagedTile<256, 3>, StagedTile<256, 4>> {};
-template <> struct Best<16> : Tiles<AlignedTile<256, 16, 1>, StagedTile<512, 3>> {};
-// clang-format on
+template <>
+struct Best<1> {
+  using Large = AlignedTile<512, 8, 4>;
+  using Small = AlignedTile<256, 8, 4>;
+  using Gather = StagedTile<512, 4>;
+  using Narrow = StagedTile<256, 4>;
+  using Scatter = StagedTile<512, 5>;
+};
+
+template <>
+struct Best<2> {
+  using Large = AlignedTile<512, 16, 4>;
+  using Small = AlignedTile<256, 8, 2>;
+  using Gather = StagedTile<256, 5, 128>;
+  using Narrow = Gather;
+  using Scatter = StagedTile<512, 5>;
+};
+
+template <>
+struct Best<8> : Best<4> {
+  using Large = AlignedTile<256, 16, 2>;
+  using Gather = StagedTile<256, 3>;
+  using Narrow = Gather;
+  using Scatter = StagedTile<256, 4>;
+};
+
+template <>
+struct Best<16> : Best<4> {
+  using Large = AlignedTile<256, 16, 1>;
+  using Small = Large;
+};
+
+// A matrix is small up to this many bytes a compute unit. On an H100 the small tile took f32
+// 1024x1024 from 6.2 to 5.9 us, and lost 1% at 4096x4096.
+constexpr std::size_t small_bytes_per_unit = 64 * 1024;
 
 template <class With, class T>
 void choose_strategy(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
-  using Aligned = typename With::Aligned;
-  const bool fills_a_tile = p.rows >= Aligned::height && p.cols >= Aligned::template width<T>;
-  const bool whole_sectors =
-      rows_aligned(p.in, p.cols, sector_length<T>) && rows_aligned(p.out, p.rows, sector_length<T>);
+  using Large = typename With::Large;
+  using Scatter = typename With::Scatter;
+  const bool small = p.rows * p.cols * sizeof(T) <= small_bytes_per_unit * gpu.compute_units;
+  const bool fills_a_tile = p.rows >= Large::height && p.cols >= Large::template width<T>;
+  const bool aligned = fills_a_tile && rows_aligned(p.in, p.cols, sector_length<T>) &&
+                       rows_aligned(p.out, p.rows, sector_length<T>);
 
-  if (fills_a_tile && whole_sectors) {
-    launch_aligned<Aligned>(p, gpu);
-  } else if (p.rows <= max_scatter_rows(With::Scatter::slots)) {
-    launch_scatter<typename With::Scatter>(p, gpu);
-  } else if (p.cols <= sector_length<T>) {
-    launch_gather<typename With::Narrow>(p, gpu);
-  } else {
-    launch_gather<typename With::Gather>(p, gpu);
+  if (aligned && small) return launch_aligned<typename With::Small>(p, gpu);
+  if (aligned) return launch_aligned<Large>(p, gpu);
+  if (p.rows <= max_scatter_rows(Scatter::slots)) return launch_scatter<Scatter>(p, gpu);
+  if (p.cols <= sector_length<T>) return launch_gather<typename With::Narrow>(p, gpu);
+  if constexpr (sizeof(T) == 1) {
+    if (bytes::suits(p.rows, p.cols)) return bytes::launch(p, gpu);
   }
+  launch_gather<typename With::Gather>(p, gpu);
 }
 
 template <class T, class With = Best<sizeof(T)>>
@@ -56,17 +84,28 @@ void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
       {reinterpret_cast<const B*>(p.in), reinterpret_cast<B*>(p.out), p.rows, p.cols}, gpu);
 }
 
+// For --sweep: one tile of each kind, whatever the matrix.
+template <class Aligned, class Staged>
+struct Uniform {
+  using Large = Aligned;
+  using Small = Aligned;
+  using Gather = Staged;
+  using Narrow = Staged;
+  using Scatter = Staged;
+};
+
 template <unsigned Threads, unsigned Across, unsigned AlignedItems, unsigned StagedItems>
 void launch_f32(const kstudy::Transpose<float>& p, kstudy::Gpu& gpu) {
-  using With = Tiles<AlignedTile<Threads, Across, AlignedItems>, StagedTile<Threads, StagedItems>>;
-  launch<float, With>(p, gpu);
+  launch<float,
+         Uniform<AlignedTile<Threads, Across, AlignedItems>, StagedTile<Threads, StagedItems>>>(
+      p, gpu);
 }
 
 }  // namespace
 
-KSTUDY_VARIANT(transpose, tuned, launch, "Aligned 16-byte accesses on both sides, for any shape");
+KSTUDY_VARIANT(transpose, tuned, launch, "Wide, aligned accesses on both sides, for any shape");
 
-// `tile` is the aligned strategy's, and `items` the vectors a thread in the other two.
+// `tile` is the aligned strategy's, and `items` the vectors a thread in gather and scatter.
 KSTUDY_CONFIGURATION(transpose, tuned, "block=256,tile=32x32,items=3", launch_f32<256, 8, 1, 3>);
 KSTUDY_CONFIGURATION(transpose, tuned, "block=256,tile=64x64,items=5", launch_f32<256, 16, 4, 5>);
 KSTUDY_CONFIGURATION(transpose, tuned, "block=512,tile=64x32,items=2", launch_f32<512, 8, 1, 2>);

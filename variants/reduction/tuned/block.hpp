@@ -14,11 +14,7 @@ template <class Op, unsigned Lanes, class A>
 __device__ __forceinline__ A fold_lanes(A value) {
 #pragma unroll
   for (unsigned distance = Lanes / 2; distance > 0; distance /= 2) {
-#ifdef KSTUDY_BACKEND_NVIDIA
     value = Op{}(value, __shfl_xor_sync(0xffffffff, value, distance));
-#else
-    value = Op{}(value, kstudy::shuffle_xor(value, distance));
-#endif
   }
   return value;
 }
@@ -39,6 +35,8 @@ __device__ __forceinline__ kstudy::Reduced<T, Op> to_result(Total<T, Op> total) 
   return static_cast<kstudy::Reduced<T, Op>>(static_cast<kstudy::Accumulator<T, Op>>(total));
 }
 
+// The second bound says that the block is alone, so the compiler does not delay loads to save
+// registers.
 template <class T, class Op, unsigned Threads, unsigned Items>
 __global__ __launch_bounds__(Threads, 1) void one_block(kstudy::Reduced<T, Op>* out,
                                                         Input<T> input) {

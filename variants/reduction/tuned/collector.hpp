@@ -46,6 +46,7 @@ __device__ __forceinline__ A take(Mailbox* mailbox) {
   return result;
 }
 
+// The second bound holds the compiler to 64 registers, so that two blocks of 512 fit on a unit.
 template <class T, class Op, unsigned Threads, unsigned Items>
 __global__ __launch_bounds__(Threads, 1024 / Threads) void collector(kstudy::Reduced<T, Op>* out,
                                                                      Input<T> input, unsigned span,

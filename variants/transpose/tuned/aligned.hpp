@@ -18,8 +18,8 @@ struct AlignedTile {
 };
 
 template <class T, unsigned Threads, unsigned Across, unsigned Items>
-__global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::size_t rows,
-                                                   std::size_t cols, TileOrder order) {
+__global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::ptrdiff_t rows,
+                                                   std::ptrdiff_t cols, TileOrder order) {
   constexpr unsigned length = Vector<T>::length;
   constexpr unsigned width = Across * length;
   constexpr unsigned height = Threads / Across * Items;
@@ -33,8 +33,7 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::siz
   __shared__ Vector<T> tile[width][down];
   const auto slot = [](unsigned col, unsigned vector) { return vector ^ (col / length % 8); };
 
-  const std::size_t top = order.tiles_above() * height;
-  const std::size_t left = order.tiles_to_the_left() * width;
+  const auto [top, left] = order.corner(height, width);
 
   const unsigned x = threadIdx.x % Across * length;  // coalesces the loads
   const unsigned y = threadIdx.x / Across;
@@ -57,7 +56,7 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::siz
   __syncthreads();  // each vector below comes from other threads
 
   const unsigned vector = threadIdx.x % down;  // coalesces the stores
-  const std::size_t row = top + vector * length;
+  const std::ptrdiff_t row = top + vector * length;
 #pragma unroll
   for (unsigned item = 0; item < Items; ++item) {
     const unsigned col = (item * Threads + threadIdx.x) / down;
@@ -70,7 +69,7 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::siz
 template <class Shape, class T>
 void launch_aligned(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
   const TileOrder order = order_tiles(p, gpu, Shape::height, Shape::template width<T>);
-  hipLaunchKernelGGL((aligned<T, Shape::threads, Shape::across, Shape::items>), order.tiles(),
+  hipLaunchKernelGGL((aligned<T, Shape::threads, Shape::across, Shape::items>), order.tiles,
                      Shape::threads, 0, gpu.stream, p.out, p.in, p.rows, p.cols, order);
 }
 

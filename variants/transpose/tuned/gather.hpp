@@ -33,8 +33,7 @@ __global__ __launch_bounds__(Threads) void gather(T* out, const T* in, std::ptrd
   const Tile<T> tile{memory, plan.swizzle};
   const unsigned pitch = plan.pitch.value;
 
-  const std::ptrdiff_t top = plan.order.tiles_above() * plan.height;
-  const std::ptrdiff_t left = plan.order.tiles_to_the_left() * plan.width;
+  const auto [top, left] = plan.order.corner(plan.height, plan.width);
   const std::ptrdiff_t corner = (top - plan.halo) * cols + left;
   const unsigned lead = misalignment(in, corner, length);  // cells before the corner's
 
@@ -54,42 +53,44 @@ __global__ __launch_bounds__(Threads) void gather(T* out, const T* in, std::ptrd
   }
   __syncthreads();  // a column crosses every thread's slots
 
-  // From here on rows count from `top`, and the halo's are negative.
-  const unsigned width = cols - left < plan.width ? cols - left : plan.width;
+  // From here on rows count from `top`, and the halo's are negative. That keeps them in 32 bits.
   const unsigned origin = lead + plan.halo * pitch;
+  const unsigned width = cols - left < plan.width ? cols - left : plan.width;
+  const int first_row = top == 0 ? 0 : -plan.halo;
+  const int end_row = rows - top < 2 * plan.height ? rows - top : 2 * plan.height;
+  T* const out_corner = out + left * rows + top;
 
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i < width * plan.vectors_down.value; i += Threads) {
     const unsigned col = plan.vectors_down.divide(i);
-    T* const out_row = out + (left + col) * rows;
-    const int shift = misalignment(out_row, top, plan.halo + 1);
+    T* const to = out_corner + col * rows;
+    const int shift = misalignment(to, 0, plan.halo + 1);
     const int row = (i - col * plan.vectors_down.value) * length - shift;
-    if (top + row < 0 || top + row + length > rows) continue;
+    if (row < first_row || row > end_row - length) continue;
     Vector<T> vector{};
 #pragma unroll
     for (int j = 0; j < length; ++j) vector.set(j, tile.element(origin + (row + j) * pitch + col));
-    store(out_row + top + row, vector);
+    store(to + row, vector);
   }
 
   // An output row can begin and end with part of a vector. Those elements get a thread each, so
   // that one instruction stores them all.
-  const auto store_part_vectors = [&](std::ptrdiff_t edge) {
+  const auto store_part_vectors = [&](int edge) {
 #pragma unroll 1
     for (unsigned i = threadIdx.x; i < width * length; i += Threads) {
       const unsigned col = i / length;
-      T* const out_row = out + (left + col) * rows;
-      const int shift = misalignment(out_row, top, plan.halo + 1);
-      const int before_edge = misalignment(out_row, edge, length);
-      const int row = edge - top - before_edge + i % length;
-      const bool in_tile = static_cast<unsigned>(row + shift) < plan.height;
-      if (before_edge != 0 && in_tile && top + row >= 0 && top + row < rows) {
-        out_row[top + row] = tile.element(origin + row * pitch + col);
+      T* const to = out_corner + col * rows;
+      const int before_edge = misalignment(to, edge, length);
+      const int row = edge - before_edge + i % length;
+      const bool in_tile = row + misalignment(to, 0, plan.halo + 1) < plan.height;
+      if (before_edge != 0 && in_tile && row >= first_row && row < end_row) {
+        to[row] = tile.element(origin + row * pitch + col);
       }
     }
   };
   if (length > 1 && plan.halo != 0) {
     if (top == 0) store_part_vectors(0);
-    if (top + plan.height > rows - length) store_part_vectors(rows);
+    if (rows - top < plan.height + length) store_part_vectors(end_row);
   }
 }
 
@@ -102,7 +103,8 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
 
   // The width: whole rows if they fit beside the least height. Otherwise up to two lines, which on
   // an H100 was up to 4% faster than four or eight.
-  const unsigned max_pitch = cells / (Shape::run_bytes / sizeof(T) + halo);
+  const unsigned least_height = even_piece(p.rows + halo, Shape::run_bytes / sizeof(T), sector);
+  const unsigned max_pitch = cells / (least_height + halo);
   unsigned width = p.cols;
   unsigned pitch = p.cols;
   if (p.cols > max_pitch) {
@@ -137,8 +139,8 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
 template <class Shape, class T>
 void launch_gather(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
   const GatherPlan<T> plan = plan_gather<Shape>(p, gpu);
-  hipLaunchKernelGGL((gather<T, Shape::threads, Shape::items>), plan.order.tiles(), Shape::threads,
-                     0, gpu.stream, p.out, p.in, p.rows, p.cols, plan);
+  hipLaunchKernelGGL((gather<T, Shape::threads, Shape::items>), plan.order.tiles, Shape::threads, 0,
+                     gpu.stream, p.out, p.in, p.rows, p.cols, plan);
 }
 
 }  // namespace tuned_transpose

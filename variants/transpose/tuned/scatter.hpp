@@ -9,7 +9,8 @@
 namespace tuned_transpose {
 
 // With more rows than this a tile would hold under six vectors of each, and unaligned rows waste
-// one of those. On an H100, u8 with 401 rows ran at 87% of a copy here and at 83% in gather.hpp.
+// one of those. On an H100, u8 with 301 rows ran at 88% of a copy here and at 81% in bytes.hpp;
+// that was the faster from about 430 rows.
 constexpr unsigned max_scatter_rows(unsigned slots) { return slots / 6; }
 
 template <class T>

@@ -19,7 +19,8 @@ struct StagedTile {
 // Going down a column, each lane takes one vector's worth of rows, so lanes are 16 x pitch bytes
 // apart. Where that is an odd multiple of 2^k, all lanes share the low k bits of their address and
 // crowd into a few banks. Padding would undo the tile's alignment; instead those bits are flipped
-// by the higher ones in which the lanes do differ. That leaves no conflict at any pitch.
+// by the higher ones in which the lanes do differ. That leaves no conflict in a column, at any
+// pitch.
 template <class T>
 struct Swizzle {
   unsigned shift;

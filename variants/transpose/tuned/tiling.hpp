@@ -18,6 +18,10 @@ inline unsigned even_piece(std::size_t length, unsigned most, unsigned step,
   return kstudy::ceil_div(steps, pieces) * step;
 }
 
+struct Corner {
+  std::ptrdiff_t top, left;
+};
+
 // Blocks start in the order of their numbers, so that order decides what memory sees.
 //
 // Walking down the input writes the output from end to end, which is best. But unaligned tiles
@@ -25,17 +29,16 @@ inline unsigned even_piece(std::size_t length, unsigned most, unsigned step,
 // a column is too tall for the cache to bridge that, blocks walk across instead: on an H100, f32
 // 100003x1025 ran at 74% of a copy without this.
 struct TileOrder {
-  unsigned down;
-  unsigned across;
+  unsigned tiles;
+  unsigned per_walk;
   bool walk_down;
 
-  unsigned tiles() const { return down * across; }
-
-  __device__ __forceinline__ std::size_t tiles_above() const {
-    return walk_down ? blockIdx.x % down : blockIdx.x / across;
-  }
-  __device__ __forceinline__ std::size_t tiles_to_the_left() const {
-    return walk_down ? blockIdx.x / down : blockIdx.x % across;
+  // The input's element at the top left of this block's tile.
+  __device__ __forceinline__ Corner corner(unsigned height, unsigned width) const {
+    const unsigned walk = blockIdx.x / per_walk;
+    const unsigned step = blockIdx.x - walk * per_walk;
+    return {std::ptrdiff_t{walk_down ? step : walk} * height,
+            std::ptrdiff_t{walk_down ? walk : step} * width};
   }
 };
 
@@ -48,8 +51,10 @@ TileOrder order_tiles(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu, uns
   const bool share_lines =
       !rows_aligned(p.in, p.cols, line_length<T>) || width % line_length<T> != 0;
   const bool tall = p.rows * width * sizeof(T) > column_bytes_per_unit * gpu.compute_units;
-  return {static_cast<unsigned>(kstudy::ceil_div(p.rows + halo, height)),
-          static_cast<unsigned>(kstudy::ceil_div(p.cols, width)), !(share_lines && tall)};
+  const bool walk_down = !(share_lines && tall);
+  const unsigned down = kstudy::ceil_div(p.rows + halo, height);
+  const unsigned across = kstudy::ceil_div(p.cols, width);
+  return {down * across, walk_down ? down : across, walk_down};
 }
 
 // Divides by a tile's side, which only the host knows, with one multiplication instead of about

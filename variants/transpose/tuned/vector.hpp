@@ -1,5 +1,5 @@
-// Sixteen bytes, the widest access a thread has. Every strategy touches global memory only through
-// aligned vectors, and falls back on single elements where a vector would cross a buffer's end.
+// Sixteen bytes, the widest access a thread has. Global memory is touched through aligned vectors,
+// and by single elements only where a vector would cross a buffer's end.
 #pragma once
 
 #include <kstudy/transpose.hpp>
