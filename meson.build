@@ -76,6 +76,7 @@ toolchains.set('host', '{"host", "@0@", {"@1@", "-std=c++20", "-O2", "-fPIC"}, {
 kstudy = executable('kstudy', cli_sources,
   configure_file(input: 'harness/cli/toolchains.hpp.in', output: 'toolchains.hpp',
     configuration: toolchains),
+  objects: report_objects,
   dependencies: harness_dep, link_depends: workers, override_options: ['optimization=0'],
   install: true)
 

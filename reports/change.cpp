@@ -15,6 +15,7 @@ constexpr double drift_us = 0.2;
 struct Margins {
   double under = 0;
   double over = 0;
+  double quartile_range = 0;
 };
 
 Margins margins_of(const Timing& timing) {
@@ -28,7 +29,8 @@ Margins margins_of(const Timing& timing) {
   const std::size_t n = sorted.size();
   const auto outside = static_cast<std::size_t>(std::max(0.0, (n - 1.96 * std::sqrt(n) - 1) / 2));
   const double median = (sorted[(n - 1) / 2] + sorted[n / 2]) / 2;
-  return {median - sorted[outside], sorted[n - 1 - outside] - median};
+  return {median - sorted[outside], sorted[n - 1 - outside] - median,
+          sorted[n - 1 - n / 4] - sorted[n / 4]};
 }
 
 }  // namespace
@@ -42,8 +44,13 @@ Change change_between(const Timing& before, const Timing& after, double threshol
   const double noise_high = percent + std::hypot(new_margins.over, old_margins.under) * to_percent;
   const double drift = std::max(100 * drift_share, drift_us * to_percent);
 
-  Change change{
-      .percent = percent, .low_percent = noise_low - drift, .high_percent = noise_high + drift};
+  // What wanders within a run, as transfers from a busy host do, wanders as far between runs.
+  const double wander = (old_margins.quartile_range + new_margins.quartile_range) / 2 * to_percent;
+  const double allowance = std::max(drift, wander);
+
+  Change change{.percent = percent,
+                .low_percent = noise_low - allowance,
+                .high_percent = noise_high + allowance};
   if (change.low_percent > 0) {
     change.trend = Trend::slower;
     change.regression = percent > threshold_percent;

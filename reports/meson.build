@@ -41,4 +41,11 @@ reports_dep = declare_dependency(
   dependencies: [fmt_dep, json_dep],
 )
 
+# For the front of kstudy's link line. The linker keeps the first copy of each template, and with
+# the copies from code built at -O0 a large report takes three times as long to read.
+report_objects = [
+  report_json_lib.extract_all_objects(recursive: false),
+  renderers_lib.extract_all_objects(recursive: false),
+]
+
 install_data('report.schema.json', install_dir: get_option('datadir') / 'kstudy')

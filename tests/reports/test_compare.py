@@ -32,6 +32,7 @@ def row(done, variant):
         (200, 210, 0.001, "slower: REGRESSION", 1),
         (200, 180, 0.001, "faster", 0),
         (200, 210, 0.3, "unsure", 0),
+        (200, 210, 0.05, "unsure", 0),
         (200, 400, 0.3, "slower: REGRESSION", 1),
         (4, 4.16, 0.01, "same", 0),
         (4, 5, 0.01, "slower: REGRESSION", 1),
