@@ -1,5 +1,7 @@
 #include <kstudy/array.hpp>
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -44,7 +46,15 @@ Array::Array(std::string_view dtype, Shape shape)
     : dtype_(&dtype_named(dtype)),
       shape_(std::move(shape)),
       size_(element_count(shape_)),
-      bytes_(std::make_unique_for_overwrite<std::byte[]>(size_ * dtype_->size)) {}
+      bytes_(std::make_unique_for_overwrite<std::byte[]>(size_ * dtype_->size)) {
+  // A hint: a large case otherwise spends much of its time on page faults.
+  constexpr std::size_t huge_page = 2 << 20;
+  void* start = bytes_.get();
+  std::size_t length = bytes().size();
+  if (std::align(huge_page, huge_page, start, length) != nullptr) {
+    madvise(start, length / huge_page * huge_page, MADV_HUGEPAGE);
+  }
+}
 
 double Array::get(std::size_t index) const {
   return with_part_type(*dtype_, [&]<class Part>(Part) {

@@ -47,7 +47,7 @@ class GpuDevice : public Device {
     std::erase_if(owned_, [&](const Block& b) { return b.memory.get() == base - a.guard_before; });
   }
 
-  // The host reads and writes pinned memory in place.
+  // The host puts inputs into pinned memory itself.
   void copy(std::byte* to, const std::byte* from, std::size_t bytes) override {
     if (on_device(to) || on_device(from)) {
       require(hipMemcpy(to, from, bytes, hipMemcpyDefault));
@@ -59,19 +59,18 @@ class GpuDevice : public Device {
     });
   }
 
+  // Between samples the device fills and digests pinned memory too. If the host did, a variant's
+  // transfers would meet dirty lines in the CPU's caches, and the ceiling's would not.
   void fill(std::byte* to, std::byte value, std::size_t bytes) override {
-    if (on_device(to)) {
-      require(hipMemsetAsync(to, static_cast<int>(value), bytes, nullptr));
-      require(hipStreamSynchronize(nullptr));
+    if (!own_kernels_ && !on_device(to)) {
+      std::memset(to, static_cast<int>(value), bytes);
       return;
     }
-    for_each_piece(bytes, [&](std::size_t begin, std::size_t end) {
-      std::memset(to + begin, static_cast<int>(value), end - begin);
-    });
+    require(hipMemsetAsync(to, static_cast<int>(value), bytes, nullptr));
+    require(hipStreamSynchronize(nullptr));
   }
 
   std::uint64_t digest(std::span<const std::byte> bytes) override {
-    if (!on_device(bytes.data())) return host_digest(bytes);
     if (!own_kernels_) {
       std::vector<std::byte> on_host(bytes.size());
       copy(on_host.data(), bytes.data(), bytes.size());
