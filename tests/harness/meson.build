@@ -1,8 +1,3 @@
 unit_test_sources += files(
   'job_runner_test.cpp', 'judge_test.cpp', 'npy_test.cpp', 'protocol_test.cpp', 'timing_test.cpp')
 unit_test_deps += declare_dependency(link_with: [worker_lib, checks_lib], dependencies: dl_dep)
-
-if cxx.get_id() == 'clang'
-  executable('npy-fuzzer', 'npy_fuzzer.cpp', dependencies: harness_dep,
-    link_args: '-fsanitize=fuzzer', build_by_default: false)
-endif
