@@ -7,9 +7,9 @@ namespace kstudy {
 namespace {
 
 // Two runs of one build differ by more than their samples admit: memory lands elsewhere and the
-// device is warmer or cooler. On a case of a few microseconds that drift is a time, not a share.
+// device is warmer or cooler. On an H200 each launch took 0.15 us more in some runs than others.
 constexpr double drift_share = 0.01;
-constexpr double drift_us = 0.2;
+constexpr double drift_us_a_launch = 0.2;
 
 // How far the true median may lie under and over the measured one, at 95%.
 struct Margins {
@@ -35,14 +35,15 @@ Margins margins_of(const Timing& timing) {
 
 }  // namespace
 
-Change change_between(const Timing& before, const Timing& after, double threshold_percent) {
+Change change_between(const Timing& before, const Timing& after, double launches,
+                      double threshold_percent) {
   const Margins old_margins = margins_of(before);
   const Margins new_margins = margins_of(after);
   const double to_percent = 100 / before.median_us;
   const double percent = (after.median_us - before.median_us) * to_percent;
   const double noise_low = percent - std::hypot(new_margins.under, old_margins.over) * to_percent;
   const double noise_high = percent + std::hypot(new_margins.over, old_margins.under) * to_percent;
-  const double drift = std::max(100 * drift_share, drift_us * to_percent);
+  const double drift = std::max(100 * drift_share, drift_us_a_launch * launches * to_percent);
 
   // What wanders within a run, as transfers from a busy host do, wanders as far between runs.
   const double wander = (old_margins.quartile_range + new_margins.quartile_range) / 2 * to_percent;

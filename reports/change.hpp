@@ -15,6 +15,8 @@ struct Change {
   double high_percent = 0;
 };
 
-Change change_between(const Timing& before, const Timing& after, double threshold_percent);
+// `launches` is how many kernels the result runs in turn, each of which adds drift.
+Change change_between(const Timing& before, const Timing& after, double launches,
+                      double threshold_percent);
 
 }  // namespace kstudy

@@ -103,9 +103,15 @@ struct Differences {
   std::set<std::string> warnings{};
 };
 
+double launches_of(const Result& result) {
+  double launches = 0;
+  for (const KernelResources& kernel : result.resources) launches += kernel.launches;
+  return std::max(launches, 1.0);
+}
+
 void add_times(Differences& found, const Result& result, const Timing& before, const Timing& after,
-               double threshold_percent) {
-  const Change change = change_between(before, after, threshold_percent);
+               double launches, double threshold_percent) {
+  const Change change = change_between(before, after, launches, threshold_percent);
   std::string verdict = trend_names[static_cast<std::size_t>(change.trend)];
   if (result.role == Role::ceiling) {
     // No edit to a kernel changes a ceiling, so its change tells of the machine.
@@ -162,7 +168,9 @@ Differences differences(const Report& before, const Report& after, double thresh
     const auto& old_counters = pair.before->counters;
     const auto& new_counters = pair.after->counters;
     if (old_timing != nullptr && new_timing != nullptr) {
-      add_times(found, *pair.after, *old_timing, *new_timing, threshold_percent);
+      // The fewer, so that added launches do not excuse their own cost.
+      const double launches = std::min(launches_of(*pair.before), launches_of(*pair.after));
+      add_times(found, *pair.after, *old_timing, *new_timing, launches, threshold_percent);
     } else if (old_counters && new_counters) {
       add_costs(found, *pair.after, *old_counters, *new_counters);
     }

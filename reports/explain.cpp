@@ -153,8 +153,12 @@ std::string sentence_for(const Standing& standing, const RankedCase& ranked) {
   if (percent >= near_ceiling_percent) {
     return fmt::format("runs at {:.0f}% of the ceiling, so little is left to gain", percent);
   }
+  const bool counted_elsewhere = result.counters && result.counters->shape != result.problem.shape;
+  const std::string where =
+      counted_elsewhere ? " (counted on " + shape_text(result.counters->shape) + ")" : "";
   if (result.counters) {
-    if (std::string cause = counted_cause(*result.counters); !cause.empty()) return cause;
+    if (const std::string cause = counted_cause(*result.counters); !cause.empty())
+      return cause + where;
   }
   if (timing == nullptr && !result.counters) return "";
   if (std::string cause = resource_cause(result.resources); !cause.empty()) return cause;
@@ -162,7 +166,7 @@ std::string sentence_for(const Standing& standing, const RankedCase& ranked) {
     return fmt::format("launch latency rules at this size: even the ceiling takes {}",
                        time_text(timing_of(*ranked.ceiling)->median_us));
   }
-  if (result.counters) return without_waste(*result.counters);
+  if (result.counters) return without_waste(*result.counters) + where;
   std::string speed = percent > 0 ? fmt::format("runs at {:.0f}% of the ceiling", percent)
                                   : fmt::format("moves {} GB/s", number_text(timing->gb_per_s));
   if (result.resources.empty()) return speed;

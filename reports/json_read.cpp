@@ -189,6 +189,7 @@ void read(const Node& node, KernelResources& resources) {
   node.optional("spill_bytes", resources.spill_bytes);
   node.optional("block_threads", resources.block_threads);
   node.optional("occupancy", resources.occupancy);
+  node.optional("launches", resources.launches);
 }
 
 void read(const Node& node, MeasuredError& error) {

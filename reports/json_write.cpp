@@ -102,6 +102,7 @@ Json resources_json(const KernelResources& resources) {
   json["registers"] = resources.registers;
   json["shared_bytes"] = resources.shared_bytes;
   json["spill_bytes"] = resources.spill_bytes;
+  json["launches"] = resources.launches;
   json["block_threads"] = resources.block_threads;
   json["occupancy"] = number(resources.occupancy, 4);
   return json;

@@ -107,6 +107,7 @@ struct KernelResources {
   std::uint64_t spill_bytes = 0;   // local memory of one thread
   int block_threads = 0;
   double occupancy = 0;  // resident threads over the most that a compute unit holds
+  int launches = 1;      // of this kernel, in one launch of the variant
 };
 
 // How far a rounded result lay from the reference, at the element nearest its bound.

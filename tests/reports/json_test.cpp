@@ -31,7 +31,7 @@ TEST_CASE("every member of a result survives being read and written") {
       "active_lanes": 18, "idle_lanes": 19,
       "lines": [{"file": "a.hip", "line": 9, "text": "t", "atomics": 17, "worst_bank_conflict": 2}]},
     "resources": [{"kernel": "k", "registers": 32, "shared_bytes": 4224, "spill_bytes": 8,
-                   "block_threads": 256, "occupancy": 0.75}],
+                   "block_threads": 256, "occupancy": 0.75, "launches": 3}],
     "scratch_bytes": 9007199254740993, "explanation": "e", "part": 2})");
   const auto result = saved.get<Result>();
   CHECK(result.saved_case_id.empty());

@@ -48,6 +48,13 @@ def test_the_verdict_follows_the_change_and_the_noise(
     assert low < change < high
 
 
+@pytest.mark.parametrize(("before", "after", "status"), [(20, 20, 0), (1, 1, 1), (1, 20, 1)])
+def test_each_launch_that_both_runs_make_adds_drift(kstudy, before, after, status):
+    old = [result("k", 38.7, resources=[{"launches": before}])]
+    new = [result("k", 41.7, resources=[{"launches": after}])]
+    assert compared(kstudy, old, new).returncode == status
+
+
 def test_the_threshold_decides_what_is_a_regression(kstudy):
     old, new = [result("k", 200)], [result("k", 210)]
     assert compared(kstudy, old, new, "--threshold", 4).returncode == 1

@@ -88,6 +88,9 @@ std::vector<KernelResources> resources_of(std::span<const KernelLaunch> launches
         {kernel_name(launch.kernel), kernel.numRegs,
          kernel.sharedSizeBytes + launch.dynamic_shared_bytes, kernel.localSizeBytes, threads,
          static_cast<double>(resident_blocks * threads) / properties.maxThreadsPerMultiProcessor});
+    for (const KernelLaunch& later : launches.subspan(&launch - launches.data() + 1)) {
+      if (later.kernel == launch.kernel) ++all.back().launches;
+    }
   }
   return all;
 }
