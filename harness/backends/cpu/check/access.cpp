@@ -44,6 +44,7 @@ std::string describe(std::uintptr_t address, std::size_t bytes) {
   site.region = region;
   site.region_begin = region->begin;
   site.region_bytes = region->bytes;
+  site.quick_bytes = 0;
 }
 
 [[gnu::noinline]] void report_unwritten(const GpuThread& thread, const CodeSite& site,
@@ -86,6 +87,7 @@ void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address
   if (signals && use != Use::write) acquire(thread.number, address);
   shadow_access<use>(region, offset, bytes, stamp_now(thread.number, site, signals));
   if (signals && use != Use::read) publish(thread.number, address);
+  if (manner == Manner::plain && !counting) site.quick_bytes = region.bytes;
   if (signals) stop_endless_signalling(thread, site);
 }
 

@@ -42,4 +42,24 @@ template <Use use, Manner manner = Manner::plain>
   asm volatile("");
 }
 
+template <Use use, std::size_t bytes>
+[[gnu::always_inline]] inline void check_plain_access(const Frame* frame, const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const GpuThread* thread = current_thread;
+  if (thread != nullptr) {
+    if (is_thread_local_memory(address)) return;
+    const CodeSite* site = recent_site(frame);
+    if (site != nullptr && site->calls[0] == frame->return_address &&
+        site->called_from == frame->caller->return_address &&
+        (use == Use::read || thread->absent_value.site == nullptr)) {
+      const std::size_t offset = address - site->region_begin;
+      if (offset < site->quick_bytes && offset + bytes <= site->quick_bytes &&
+          shadow_quickly<use, bytes>(*site, offset, thread->number)) {
+        return;
+      }
+    }
+  }
+  check_access<use>(frame, pointer, bytes);
+}
+
 }  // namespace kstudy::emulator

@@ -4,15 +4,16 @@
 #include "harness/backends/cpu/check/access.hpp"
 
 using kstudy::emulator::check_access;
+using kstudy::emulator::check_plain_access;
 using kstudy::emulator::Manner;
 using kstudy::emulator::Use;
 
 #define KSTUDY_ACCESS_HOOKS(bytes)                                                    \
   void __tsan_read##bytes(void* address) {                                            \
-    check_access<Use::read>(KSTUDY_HOOK_FRAME, address, bytes);                       \
+    check_plain_access<Use::read, bytes>(KSTUDY_HOOK_FRAME, address);                 \
   }                                                                                   \
   void __tsan_write##bytes(void* address) {                                           \
-    check_access<Use::write>(KSTUDY_HOOK_FRAME, address, bytes);                      \
+    check_plain_access<Use::write, bytes>(KSTUDY_HOOK_FRAME, address);                \
   }                                                                                   \
   void __tsan_volatile_read##bytes(void* address) {                                   \
     check_access<Use::read, Manner::as_volatile>(KSTUDY_HOOK_FRAME, address, bytes);  \

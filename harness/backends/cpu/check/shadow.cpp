@@ -12,24 +12,7 @@
 namespace kstudy::emulator {
 namespace {
 
-constexpr unsigned page_shift = 12;
-constexpr std::size_t page_bytes = std::size_t{1} << page_shift;
 constexpr unsigned shared_timeline = ~0U;  // shared memory never outlives its block
-
-struct Plane {
-  Stamp* stamps = nullptr;
-  unsigned shift = 0;  // a stamp stands for 2^shift bytes
-};
-
-}  // namespace
-
-struct Track {
-  unsigned timeline = 0;
-  Track* next = nullptr;
-  std::array<Plane, 3> planes{};  // by Use
-};
-
-namespace {
 
 struct Shadows {
   // Most launches fit in this, and so never ask the system for a page again.
@@ -50,11 +33,7 @@ T* make_zeroed(std::size_t count) {
   return items;
 }
 
-Epoch epoch_of(Stamp stamp) { return static_cast<std::uint64_t>(stamp) >> stamp_epoch_shift; }
 bool signals(Stamp stamp) { return (static_cast<std::uint64_t>(stamp) & 1) != 0; }
-unsigned thread_of(Stamp stamp) {
-  return (static_cast<std::uint64_t>(stamp) >> stamp_thread_shift) % max_block_threads;
-}
 const CodeSite& site_in(Stamp stamp) {
   return site_numbered((static_cast<std::uint64_t>(stamp) >> 1) % (1U << site_bits));
 }
@@ -126,11 +105,8 @@ template <Use earlier_use>
   const Plane& plane = track.planes[static_cast<int>(earlier_use)];
   if (plane.stamps == nullptr) return;
   for (const Stamp earlier : piece.stamps_in(plane)) {
-    const Epoch when = epoch_of(earlier);
-    const bool plainly_ordered =
-        when >= block_start &&
-        (when < last_barrier || thread_of(earlier) == thread_of(piece.stamp));
-    if (earlier >= floor && !plainly_ordered) judge_in_kernel(piece, earlier, earlier_use);
+    if (earlier >= floor && !is_plainly_ordered(earlier, thread_of(piece.stamp)))
+      judge_in_kernel(piece, earlier, earlier_use);
   }
 }
 

@@ -70,7 +70,7 @@ const CodeSite& host_site() {
 const CodeSite& site_numbered(std::uint32_t number) { return sites().all[number]; }
 
 void forget_site_regions() {
-  for (CodeSite& site : sites().all) site.region_bytes = 0;
+  for (CodeSite& site : sites().all) site.region_bytes = site.quick_bytes = 0;
 }
 
 void forget_sites() {

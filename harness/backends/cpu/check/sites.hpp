@@ -28,6 +28,7 @@ struct CodeSite {
   std::uintptr_t region_begin = 0;
   std::size_t region_bytes = 0;
   Region* region = nullptr;
+  std::size_t quick_bytes = 0;  // region_bytes, or 0 while its accesses need the full check
   std::uint32_t number = 0;
   CallStack calls{};
 };
@@ -45,10 +46,14 @@ inline constinit std::array<CodeSite*, 4096> recent_sites{};
 
 CodeSite& find_site(const Frame* frame, CodeSite*& recent);
 
+inline CodeSite*& recent_site(const Frame* frame) {
+  return recent_sites[(frame->return_address ^ frame->caller->return_address << 2) %
+                      recent_sites.size()];
+}
+
 inline CodeSite& site_of(const Frame* frame) {
   const std::uintptr_t called_from = frame->caller->return_address;
-  CodeSite*& recent =
-      recent_sites[(frame->return_address ^ called_from << 2) % recent_sites.size()];
+  CodeSite*& recent = recent_site(frame);
   if (recent != nullptr && recent->place == place_of(frame) && recent->called_from == called_from) {
     return *recent;
   }

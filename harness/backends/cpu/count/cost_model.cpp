@@ -12,17 +12,17 @@ constexpr double memory_bytes_per_cycle = 13;
 constexpr double link_bytes_per_cycle = 0.24;
 constexpr double sector_bytes = 32;
 constexpr double cache_cycles_per_sector = 1;
-constexpr double cycles_per_partial_sector = 2;
+constexpr double cycles_per_partial_sector = 1.75;
 constexpr double cycles_per_atomic_pass = 4;
 // A step stands for the arithmetic around it too, and four instructions issue in a cycle.
-constexpr double cycles_per_step = 0.25;
+constexpr double cycles_per_step = 0.35;
 
 constexpr double memory_latency = 700;
 constexpr double exchange_latency = 20;
 constexpr double barrier_latency = 30;
-constexpr double block_start_latency = 200;
+constexpr double block_start_latency = 100;
 // A block keeps its place until its last wave has started and finished.
-constexpr double wave_start_latency = 30;
+constexpr double wave_start_latency = 40;
 
 // Far less than a real launch, because counters are taken on a small shape that stands for a large
 // one, where launches hardly matter.

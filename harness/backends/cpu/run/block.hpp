@@ -64,6 +64,7 @@ struct Wave {
   Lanes unreplayed;  // have stopped, but the replay has not caught up with them
   Lanes waiting;     // for the wave, as opposed to the block or nothing
   Lanes exited;
+  std::uint64_t* trails;  // borrowed while it runs
 };
 
 struct Block {

@@ -21,21 +21,18 @@ namespace {
 // Boost's raw contexts, because its `fiber` unwinds a dropped stack through the kernel's code.
 namespace context = boost::context::detail;
 
-constexpr std::size_t trail_words = 4096;
-constexpr std::size_t trail_slack = 72;  // for a last event; and an odd stride spares the cache
-
-std::uint64_t* trails = nullptr;
 void* scheduler = nullptr;
 Wave* running_wave = nullptr;
 constinit thread_local GpuThread* running = nullptr;
 bool abandoned = false;
 
-void* reserve(std::size_t bytes) {
+std::uintptr_t reserve_stacks() {
+  constexpr std::size_t bytes = stack_bytes * max_block_threads;
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) throw std::bad_alloc();
   madvise(memory, bytes, MADV_NOHUGEPAGE);  // little of each stack is ever touched
-  return memory;
+  return reinterpret_cast<std::uintptr_t>(memory);
 }
 
 void keep_origin(context::transfer_t arrival) { *static_cast<void**>(arrival.data) = arrival.fctx; }
@@ -52,6 +49,11 @@ void keep_origin(context::transfer_t arrival) { *static_cast<void**>(arrival.dat
     thread_index = running->index;
     stack_top = running->stack_top;
     target = running->fiber;
+    // A large block's stacks do not fit in the cache, so the one after next is fetched now.
+    const unsigned soon = (running->number + (block.reversed ? -2 : 2)) % max_block_threads;
+    for (int line = 0; line < 5; ++line) {
+      __builtin_prefetch(static_cast<const char*>(block.threads[soon].fiber) + 64 * line, 1);
+    }
   }
   keep_origin(context::jump_fcontext(target, static_cast<void*>(&origin)));
 }
@@ -71,24 +73,18 @@ void keep_origin(context::transfer_t arrival) { *static_cast<void**>(arrival.dat
 }  // namespace
 
 void prepare_fibers() {
-  if (trails == nullptr) {
-    stacks_begin = reinterpret_cast<std::uintptr_t>(reserve(stack_bytes * max_block_threads));
-    trails = static_cast<std::uint64_t*>(
-        reserve((trail_words + trail_slack) * sizeof *trails * max_block_threads));
-  }
+  if (stacks_begin == 0) stacks_begin = reserve_stacks();
   for (unsigned number = 0; number < block.thread_count; ++number) {
     GpuThread& thread = block.threads[number];
     if (thread.fiber != nullptr) continue;
     auto* stack = reinterpret_cast<std::byte*>(stacks_begin + number * stack_bytes);
-    if (thread.trail.begin == nullptr) mprotect(stack, getpagesize(), PROT_NONE);
+    if (thread.stack_top == 0) mprotect(stack, getpagesize(), PROT_NONE);
     ASAN_UNPOISON_MEMORY_REGION(stack, stack_bytes);  // an abandoned fiber leaves its frames
     // Tops at different offsets, or all stacks would compete for the same cache sets.
-    const std::size_t usable = stack_bytes - std::size_t{number} % 64 * 576;
+    const std::size_t usable = stack_bytes - std::size_t{number} % 6 * 576;
     thread.fiber = context::make_fcontext(stack + usable, usable, run_threads);
     thread.stack_top = reinterpret_cast<std::uintptr_t>(stack + usable);
     thread.number = number;
-    thread.trail.begin = trails + number * (trail_words + trail_slack);
-    thread.trail.limit = thread.trail.begin + trail_words;
   }
 }
 

@@ -7,14 +7,15 @@
 
 namespace kstudy::emulator {
 
-inline constexpr std::size_t stack_bytes = std::size_t{256} * 1024;
+// An odd number of pages, or all stacks would compete for the same few TLB entries.
+inline constexpr std::size_t stack_bytes = std::size_t{260} * 1024;
 inline constinit std::uintptr_t stacks_begin = 0;
 
 inline bool is_thread_local_memory(std::uintptr_t address) {
   return address - stacks_begin < stack_bytes * max_block_threads;
 }
 
-// Gives the block's threads a fiber and a trail where they have none.
+// Gives the block's threads a fiber where they have none.
 void prepare_fibers();
 
 // Runs each runnable lane until it stops. Returns false if one abandoned the launch.

@@ -1,11 +1,20 @@
 #include "harness/backends/cpu/run/replay.hpp"
 
 #include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
 
 #include "harness/backends/cpu/count/counters.hpp"
 
 namespace kstudy::emulator {
 namespace {
+
+constexpr std::size_t trail_words = 4096;
+constexpr std::size_t trail_slack = 72;  // for a last event; and an odd stride spares the cache
+
+std::vector<std::unique_ptr<std::uint64_t[]>> all_trails;
+std::vector<std::uint64_t*> free_trails;
 
 bool trails_are_equal(const Wave& wave) {
   const Trail& first = wave.lanes[std::countr_zero(wave.unreplayed)].trail;
@@ -43,6 +52,26 @@ Lanes step_to_an_end(const Wave& wave) {
 }
 
 }  // namespace
+
+void borrow_trails(Wave& wave) {
+  if (wave.trails != nullptr) return;
+  constexpr std::size_t stride = trail_words + trail_slack;
+  if (free_trails.empty()) {
+    all_trails.push_back(std::make_unique_for_overwrite<std::uint64_t[]>(64 * stride));
+    free_trails.push_back(all_trails.back().get());
+  }
+  wave.trails = free_trails.back();
+  free_trails.pop_back();
+  for (unsigned lane = 0; lane < wave.lane_count; ++lane) {
+    std::uint64_t* begin = wave.trails + lane * stride;
+    wave.lanes[lane].trail = {begin, begin + trail_words, begin, begin};
+  }
+}
+
+void return_trails(Wave& wave) {
+  if (wave.trails != nullptr) free_trails.push_back(std::exchange(wave.trails, nullptr));
+  wave.unreplayed = 0;
+}
 
 Lanes replay(Wave& wave) {
   const Lanes ended = !counting && trails_are_equal(wave) ? wave.unreplayed : step_to_an_end(wave);

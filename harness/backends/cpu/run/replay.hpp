@@ -8,6 +8,11 @@
 
 namespace kstudy::emulator {
 
+// Trails are empty whenever a whole wave waits for its block, so most waves can use the same
+// memory, which stays in the cache.
+void borrow_trails(Wave& wave);
+void return_trails(Wave& wave);
+
 // Replays until some lanes reach the end of their trails, and returns those.
 Lanes replay(Wave& wave);
 

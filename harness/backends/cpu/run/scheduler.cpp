@@ -41,10 +41,14 @@ void resume(Wave& wave, Lanes lanes) {
 }
 
 Stop run_wave(Wave& wave) {
+  if ((wave.runnable | wave.unreplayed) == 0) return Stop::barrier_or_exit;
+  borrow_trails(wave);
   for (unsigned rounds = 0; rounds < rounds_per_turn;) {
     if (wave.runnable != 0 && !run_lanes(wave)) return Stop::abandoned;
-    if (wave.waiting == 0 && !counting) forget_trails(wave, wave.unreplayed);
-    if (wave.unreplayed == 0) return Stop::barrier_or_exit;
+    if ((counting ? wave.unreplayed : wave.waiting) == 0) {
+      return_trails(wave);
+      return Stop::barrier_or_exit;
+    }
 
     const Lanes together = replay(wave);
     const Wait wait = wave.lanes[std::countr_zero(together)].wait;
@@ -75,12 +79,12 @@ void prepare_block(dim3 sides, void (*body)(void*), void* closure, bool reversed
     for (unsigned y = 0; y < sides.y; ++y) {
       for (unsigned x = 0; x < sides.x; ++x, ++thread) {
         thread->index = {x, y, z};
-        thread->trail.clear();
       }
     }
   }
   for (unsigned number = 0; number < block.wave_count; ++number) {
     const unsigned first = number * wave_size;
+    return_trails(block.waves[number]);  // of an abandoned launch
     block.waves[number] = {.lanes = &block.threads[first],
                            .number = number,
                            .lane_count = std::min<unsigned>(wave_size, block.thread_count - first)};
