@@ -109,11 +109,9 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
   unsigned pitch = p.cols;
   if (p.cols > max_pitch) {
     const unsigned fits = max_pitch - (max_pitch - p.cols) % length - max_lead;
-    const bool in_lines = fits >= line && rows_aligned(p.in, p.cols, line);
-    width = even_piece(p.cols, std::min(fits, 2 * line),
-                       in_lines        ? line
-                       : max_lead == 0 ? length
-                                       : 1);
+    unsigned step = max_lead == 0 ? length : 1;  // so that aligned rows give aligned tiles
+    if (fits >= line && rows_aligned(p.in, p.cols, line)) step = line;
+    width = even_piece(p.cols, std::min(fits, 2 * line), step);
     pitch = width + max_lead + (p.cols - width - max_lead) % length;
   }
 

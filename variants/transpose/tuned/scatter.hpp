@@ -81,8 +81,12 @@ void launch_scatter(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
 
   const unsigned margin =
       loads_aligned ? 0 : kstudy::ceil_div((halo + length - 1) * rows - lead, length);
-  const ScatterPlan<T> plan{width,           lead, halo, margin, Divisor(width / length + spare),
-                            Swizzle<T>(rows)};
+  const ScatterPlan<T> plan{.width = width,
+                            .lead = lead,
+                            .halo = halo,
+                            .margin = margin,
+                            .vectors_across = Divisor(width / length + spare),
+                            .swizzle = Swizzle<T>(rows)};
   const unsigned blocks = kstudy::ceil_div(p.cols + halo, width);
   hipLaunchKernelGGL((scatter<T, Shape::threads, Shape::items>), blocks, Shape::threads, 0,
                      gpu.stream, p.out, p.in, rows, p.cols, plan);

@@ -28,6 +28,8 @@ struct Corner {
 // share cache lines with their neighbours on the right, whose turn comes a whole column later. Once
 // a column is too tall for the cache to bridge that, blocks walk across instead: on an H100, f32
 // 100003x1025 ran at 74% of a copy without this.
+//
+// The grid has one dimension. AMD's limit of 2^32 threads in it can be reached from 32 GiB on.
 struct TileOrder {
   unsigned tiles;
   unsigned per_walk;
