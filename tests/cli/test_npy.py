@@ -45,7 +45,8 @@ def test_fortran_order_reads_the_same_in_every_version(kstudy, version):
     ],
 )
 def test_a_reduction_takes_any_shape_and_widens_integers(kstudy, array, op, value):
-    assert through(kstudy, "reduction", array, "--op", op).item() == value
+    result = through(kstudy, "reduction", array, "--op", op)
+    assert (result.shape, result.item()) == ((), value)
 
 
 def test_an_empty_matrix_is_transposed(kstudy):

@@ -24,7 +24,7 @@ auto by_piece(std::span<const T> values, ReducePiece reduce_piece) {
 
 template <class T>
 Expected exactly(std::string_view dtype, T value) {
-  Array out(dtype, {1});
+  Array out(dtype, {});
   out.as<T>()[0] = value;
   return ExactBits{std::move(out)};
 }

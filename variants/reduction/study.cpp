@@ -81,7 +81,7 @@ std::vector<Operand> operands(const Case& c) {
   std::string result = c.dtype;
   if (c.op == "sum" && c.dtype == "i32") result = "i64";
   if (c.op == "sum" && c.dtype == "f16") result = "f32";
-  return {{"in", Access::input, c.dtype, c.shape}, {"out", Access::output, result, {1}}};
+  return {{"in", Access::input, c.dtype, c.shape}, {"out", Access::output, result, {}}};
 }
 
 std::string skip_reason(const Case& c) {
