@@ -28,6 +28,10 @@ std::vector<Case> check_cases() {
     cases.push_back({.shape = {521, 3}, .dtype = dtype, .offset = 1});
     cases.push_back({.shape = {5, 523}, .dtype = dtype});
   }
+  // Bytes in many wide, unaligned rows have a strategy of their own in `tuned`.
+  cases.push_back({.shape = {701, 163}, .dtype = "u8", .offset = 1});
+  cases.push_back({.shape = {766, 259}, .dtype = "u8", .offset = 3});
+  cases.push_back({.shape = {2031, 161}, .dtype = "u8"});  // its last tile is all halo
   for (const char* dtype : {"f16", "f32", "f64", "c64", "c128"}) {
     cases.push_back({.shape = {35, 37}, .dtype = dtype, .values = "special"});
   }
