@@ -58,4 +58,37 @@ SURVIVORS = [
         "the emulator asks for the fence before a counter's atomic, but not for the one after it",
         outcome="missed",
     ),
+    Survivor(
+        "transpose/(shuffle|inline_asm|tuned/bytes)|reduction/tuned/thread|(saxpy|vector_add)/tuned",
+        (
+            "< 1 + patch;",
+            "i < 1 + items;",
+            "item < 1 + Items;",
+            "item < 1 + items;",
+            "e < 1 + Pack<T>::size;",
+        ),
+        "it overruns an array of the thread's own, and the emulator does not watch those",
+        outcome="missed",
+    ),
+    Survivor(
+        "transpose/tuned/bytes",
+        ("row = i < 1 + 4 ?", "col = (i < 1 + 4 ?"),
+        "the byte that it no longer mends is the fourth from the end, and a part word has three",
+    ),
+    Survivor(
+        "transpose/tuned/bytes",
+        ("if (i < 1 + 8 &&", "i < 1 + 8 * at.width", "at.end_row < 1 + height + 4"),
+        "the extra thread or block looks for an element at the edge, and its guards find none",
+    ),
+    Survivor(
+        "transpose/tuned/bytes",
+        ("row < 1 + at.height && col >= 0", "col < 1 + 32; col += groups"),
+        "it writes a few right values once more, to where they belong",
+    ),
+    Survivor(
+        "transpose/tuned/bytes",
+        ("col >= 0 && col < 1 + at.width",),
+        "it goes wrong only from about 4,000 columns on, which is too wide for the `check` suite",
+        outcome="missed",
+    ),
 ]

@@ -2,7 +2,7 @@
 //
 // case: reduction --shape 180 --values ones
 // emulator: divergent_barrier
-// gpu: passes
+// gpu: passes; maybe wrong_result
 #include <kstudy/reduction.hpp>
 
 namespace {
