@@ -1,13 +1,12 @@
 // Order and lockstep between the threads of a kernel. "blamed" marks the lines to be reported.
+#include <cassert>
 #include <initializer_list>
 
 #include "probe.hpp"
 
 namespace {
 
-__device__ void require(bool holds) {
-  if (!holds) __trap();
-}
+__device__ void require(bool holds) { assert(holds); }
 
 // The first thread waits for the last, which the emulator runs later.
 __global__ void wait_for_flag() {

@@ -1,3 +1,6 @@
+assert(cxx.get_id() == 'gcc' and cxx.version().version_compare('>=12'),
+  'the emulator needs g++ 12 or newer; set CXX to one, or pass -Dcpu=disabled')
+
 translator = static_library('kstudy-translator',
   'compiler/declarations.cpp', 'compiler/prune.cpp', 'compiler/tokens.cpp', 'compiler/translate.cpp',
   include_directories: includes, dependencies: fmt_dep)

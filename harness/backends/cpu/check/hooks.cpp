@@ -38,7 +38,7 @@ void __tsan_write_range(void* address, std::size_t bytes) {
   check_access<Use::write>(KSTUDY_HOOK_FRAME, address, bytes);
 }
 
-void __tsan_vptr_update(void** address, void*) {
+void __tsan_vptr_update(void* address, void*) {
   check_access<Use::write>(KSTUDY_HOOK_FRAME, address, sizeof(void*));
 }
 

@@ -52,7 +52,7 @@ int find_read_only_segment(dl_phdr_info* object, std::size_t, void* search) {
 
 }  // namespace
 
-Region& add_region(Region region) {
+Region& add_region(Region&& region) {
   const std::uintptr_t begin = region.begin;
   return regions().by_begin.try_emplace(begin, std::move(region)).first->second;
 }

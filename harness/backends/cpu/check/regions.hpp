@@ -34,7 +34,7 @@ struct Region {
   }
 };
 
-Region& add_region(Region region);
+Region& add_region(Region&& region);
 void remove_region(const Region& region);
 // The region that begins exactly here.
 Region* region_at(std::uintptr_t begin);

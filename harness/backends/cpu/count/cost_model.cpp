@@ -12,7 +12,7 @@ constexpr double memory_bytes_per_cycle = 13;
 constexpr double link_bytes_per_cycle = 0.24;
 constexpr double sector_bytes = 32;
 constexpr double cache_cycles_per_sector = 1;
-constexpr double cycles_per_partial_sector = 1.75;
+constexpr double cycles_per_partial_sector = 1.5;
 constexpr double cycles_per_atomic_pass = 4;
 // A step stands for the arithmetic around it too, and four instructions issue in a cycle.
 constexpr double cycles_per_step = 0.35;

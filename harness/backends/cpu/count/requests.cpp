@@ -53,7 +53,8 @@ GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes) {
       ++cost.sectors;
       in_sector = 0;
     }
-    if ((in_sector += bytes) == sector_bytes) ++full_sectors;
+    in_sector += bytes;
+    if (in_sector == sector_bytes) ++full_sectors;
     last = address;
   }
   cost.ideal_sectors = (distinct * bytes + sector_bytes - 1) / sector_bytes;
