@@ -13,22 +13,10 @@ warnings += get_option('werror') ? ['-Werror'] : []
 
 subdir('nvidia')
 subdir('amd')
+subdir('cpu')
 
-if get_option('cpu').allowed()
-  subdir('cpu')
-  backends += {'cpu': {
-    'compiler': host_compiler,
-    'compile': [cxx.cmd_array().get(-1), '-DKSTUDY_BACKEND_CPU'],
-    'shared': ['-shared'],
-    'launcher': [emulator_cc],
-    'warnings': warnings + ['-Wno-unknown-pragmas'],
-    'sources': [],
-    'dependency': emulator_dep,
-    'rpath': '$ORIGIN' / private_lib_from_bin,
-  }}
-endif
-
-assert(backends.keys().length() > 0, 'no back end can be built; enable cpu, amd or nvidia')
+assert(backends.keys().length() > 0,
+  'no back end can be built: there is no GPU, and the emulator needs g++ 12 and Boost.Context')
 
 backend_objects = {}
 foreach name, backend : backends

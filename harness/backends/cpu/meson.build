@@ -1,5 +1,14 @@
-assert(cxx.get_id() == 'gcc' and cxx.version().version_compare('>=12'),
-  'the emulator needs g++ 12 or newer; set CXX to one, or pass -Dcpu=disabled')
+# A GPU host can do without the emulator, and so without what it needs.
+wanted = get_option('cpu').require(cxx.get_id() == 'gcc' and cxx.version().version_compare('>=12'),
+  error_message: 'the emulator needs g++ 12 or newer')
+# Static, so that a worker built here also runs on a GPU host that lacks them.
+fibers_dep = dependency('boost', modules: ['context'], static: true, include_type: 'system',
+  required: wanted)
+backtrace_dep = cxx.find_library('backtrace', static: true, has_headers: ['backtrace.h'],
+  required: wanted)
+if not fibers_dep.found() or not backtrace_dep.found()
+  subdir_done()
+endif
 
 translator = static_library('kstudy-translator',
   'compiler/declarations.cpp', 'compiler/prune.cpp', 'compiler/tokens.cpp', 'compiler/translate.cpp',
@@ -9,12 +18,7 @@ translator_dep = declare_dependency(link_with: translator, dependencies: fmt_dep
 emulator_cc = executable('kstudy-emulator-cc', 'compiler/main.cpp',
   include_directories: includes, dependencies: translator_dep, install: true)
 
-# Static, so that a worker built here also runs on a GPU host that lacks them.
-emulator_libraries = [
-  dependency('boost', modules: ['context'], static: true, include_type: 'system'),
-  cxx.find_library('backtrace', static: true, has_headers: ['backtrace.h']),
-  fmt_dep,
-]
+emulator_libraries = [fibers_dep, backtrace_dep, fmt_dep]
 emulator_includes = include_directories('../../../include/kstudy/backends/cpu')
 
 emulator = static_library('kstudy-emulator',
@@ -54,3 +58,14 @@ emulator = static_library('kstudy-emulator',
 
 # Whole, because only the variants call most of it.
 emulator_dep = declare_dependency(link_whole: emulator, dependencies: emulator_libraries)
+
+backends += {'cpu': {
+  'compiler': host_compiler,
+  'compile': [cxx.cmd_array().get(-1), '-DKSTUDY_BACKEND_CPU'],
+  'shared': ['-shared'],
+  'launcher': [emulator_cc],
+  'warnings': warnings + ['-Wno-unknown-pragmas'],
+  'sources': [],
+  'dependency': emulator_dep,
+  'rpath': '$ORIGIN' / private_lib_from_bin,
+}}
