@@ -22,8 +22,9 @@ endif
 fmt_dep = dependency('fmt', include_type: 'system')
 json_dep = dependency('nlohmann_json', include_type: 'system')
 cli11_dep = dependency('CLI11', include_type: 'system')
-boost_dep = dependency('boost', include_type: 'system')
 threads_dep = dependency('threads')
+# Headers alone: dependency('boost') fails where none of Boost's libraries is installed.
+cxx.has_header('boost/mp11.hpp', required: true)
 
 # The programs find their files by relative paths, so that an installation can be moved.
 relative = [find_program('realpath'), '--canonicalize-missing', '--relative-to']

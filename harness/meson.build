@@ -8,7 +8,7 @@ build_info = vcs_tag(input: 'cli/build_info.cpp.in', output: 'build_info.cpp',
 protocol_lib = static_library('protocol',
   'protocol/command_line.cpp', 'protocol/flag_values.cpp', 'protocol/input.cpp',
   'protocol/messages.cpp', 'protocol/unknown_name.cpp',
-  dependencies: [reports_dep, cli11_dep, boost_dep], override_options: ['optimization=0'])
+  dependencies: [reports_dep, cli11_dep], override_options: ['optimization=0'])
 
 arrays_lib = static_library('arrays',
   'arrays/array.cpp', 'arrays/elements.cpp', 'arrays/npy.cpp', 'arrays/npy_header.cpp',
