@@ -35,7 +35,17 @@ Margins margins_of(const Timing& timing) {
 
 }  // namespace
 
-Change change_between(const Timing& before, const Timing& after, double launches,
+double machine_drift_percent(const Timing& ceiling_before, const Timing& ceiling_after) {
+  // On an H100 the quartiles of a device copy lie about 1 us apart, and of a host transfer 2 to
+  // 10%.
+  const auto is_unsteady = [](const Timing& ceiling) {
+    return margins_of(ceiling).quartile_range > std::max(drift_share * ceiling.median_us, 5.0);
+  };
+  if (!is_unsteady(ceiling_before) && !is_unsteady(ceiling_after)) return 0;
+  return 100 * std::abs(ceiling_after.median_us / ceiling_before.median_us - 1);
+}
+
+Change change_between(const Timing& before, const Timing& after, const Drift& between_runs,
                       double threshold_percent) {
   const Margins old_margins = margins_of(before);
   const Margins new_margins = margins_of(after);
@@ -43,11 +53,12 @@ Change change_between(const Timing& before, const Timing& after, double launches
   const double percent = (after.median_us - before.median_us) * to_percent;
   const double noise_low = percent - std::hypot(new_margins.under, old_margins.over) * to_percent;
   const double noise_high = percent + std::hypot(new_margins.over, old_margins.under) * to_percent;
-  const double drift = std::max(100 * drift_share, drift_us_a_launch * launches * to_percent);
+  const double drift =
+      std::max(100 * drift_share, drift_us_a_launch * between_runs.launches * to_percent);
 
   // What wanders within a run, as transfers from a busy host do, wanders as far between runs.
   const double wander = (old_margins.quartile_range + new_margins.quartile_range) / 2 * to_percent;
-  const double allowance = std::max(drift, wander);
+  const double allowance = std::max(drift, wander) + between_runs.machine_percent;
 
   Change change{.percent = percent,
                 .low_percent = noise_low - allowance,

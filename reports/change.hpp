@@ -15,8 +15,17 @@ struct Change {
   double high_percent = 0;
 };
 
-// `launches` is how many kernels the result runs in turn, each of which adds drift.
-Change change_between(const Timing& before, const Timing& after, double launches,
+// What else can move a time between two runs.
+struct Drift {
+  double launches = 1;         // kernels that the result runs in turn, each of which adds some
+  double machine_percent = 0;  // from machine_drift_percent
+};
+
+// How far a case's ceiling moved, if it is unsteady within a run too; otherwise 0. Transfers to a
+// host that others share are like that, and take every variant of the case along.
+double machine_drift_percent(const Timing& ceiling_before, const Timing& ceiling_after);
+
+Change change_between(const Timing& before, const Timing& after, const Drift& between_runs,
                       double threshold_percent);
 
 }  // namespace kstudy

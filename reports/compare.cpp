@@ -109,9 +109,22 @@ double launches_of(const Result& result) {
   return std::max(launches, 1.0);
 }
 
+std::string case_key(const Result& result) { return result.study + " " + case_id(result.problem); }
+
+// By case_key.
+std::map<std::string, double> machine_drifts(const std::vector<Pair>& pairs) {
+  std::map<std::string, double> drifts;
+  for (const auto [before, after] : pairs) {
+    if (before == nullptr || after == nullptr || after->role != Role::ceiling) continue;
+    if (timing_of(*before) == nullptr || timing_of(*after) == nullptr) continue;
+    drifts[case_key(*after)] = machine_drift_percent(*timing_of(*before), *timing_of(*after));
+  }
+  return drifts;
+}
+
 void add_times(Differences& found, const Result& result, const Timing& before, const Timing& after,
-               double launches, double threshold_percent) {
-  const Change change = change_between(before, after, launches, threshold_percent);
+               const Drift& drift, double threshold_percent) {
+  const Change change = change_between(before, after, drift, threshold_percent);
   std::string verdict = trend_names[static_cast<std::size_t>(change.trend)];
   if (result.role == Role::ceiling) {
     // No edit to a kernel changes a ceiling, so its change tells of the machine.
@@ -157,7 +170,9 @@ Differences differences(const Report& before, const Report& after, double thresh
                                       device_label(new_one)));
   };
   check_devices(before.environment, after.environment);
-  for (const Pair& pair : pair_up(before, after)) {
+  const std::vector<Pair> pairs = pair_up(before, after);
+  std::map<std::string, double> machine = machine_drifts(pairs);
+  for (const Pair& pair : pairs) {
     if (const Event event = event_of(pair); event != no_event)
       found.events[event].push_back(event_line(pair));
     if (pair.before == nullptr || pair.after == nullptr) continue;
@@ -170,7 +185,9 @@ Differences differences(const Report& before, const Report& after, double thresh
     if (old_timing != nullptr && new_timing != nullptr) {
       // The fewer, so that added launches do not excuse their own cost.
       const double launches = std::min(launches_of(*pair.before), launches_of(*pair.after));
-      add_times(found, *pair.after, *old_timing, *new_timing, launches, threshold_percent);
+      const Drift drift{launches,
+                        pair.after->role == Role::ceiling ? 0 : machine[case_key(*pair.after)]};
+      add_times(found, *pair.after, *old_timing, *new_timing, drift, threshold_percent);
     } else if (old_counters && new_counters) {
       add_costs(found, *pair.after, *old_counters, *new_counters);
     }

@@ -90,6 +90,21 @@ def test_a_slower_ceiling_is_a_warning_about_the_machine(kstudy):
     assert done.returncode == 0 and "warning: a ceiling moved" in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("ceiling_spread", "new_us", "verdict"),
+    [
+        (0.03, 11000, "unsure"),
+        (0.03, 12000, "slower: REGRESSION"),
+        (0.001, 11000, "slower: REGRESSION"),
+    ],
+)
+def test_an_unsteady_ceiling_excuses_as_much_as_it_moved(kstudy, ceiling_spread, new_us, verdict):
+    def run(variant_us, ceiling_us):
+        return [result("k", variant_us), result("copy", ceiling_us, ceiling_spread, role="ceiling")]
+
+    assert row(compared(kstudy, run(10000, 8000), run(new_us, 8800)), "k")[3] == verdict
+
+
 def test_results_that_came_and_went_are_listed(kstudy):
     old = [result("gone"), failure("fixed"), failure("stuck"), result("shy")]
     new = [result("fresh"), result("fixed"), failure("stuck")]
