@@ -32,8 +32,8 @@ const char* description_of(Ceiling ceiling) {
 }
 
 // Precedes a sample by a launch of the same variant. That makes the cache hot, where it should be.
-// It also brings back the variant's code, which otherwise stays in the instruction caches or not
-// depending on who ran in between: up to 1 us on an H100, which matters to short launches alone.
+// It also leaves the instruction caches the same whoever ran before, which can matter to short
+// launches alone.
 TakeSample warmed(const TakeSample& sample, const Job& job) {
   static constexpr double short_us = 200;
   return [sample, hot = job.problem.cache == "hot", last = std::optional(0.0)]() mutable {
