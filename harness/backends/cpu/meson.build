@@ -11,7 +11,8 @@ if not fibers_dep.found() or not backtrace_dep.found()
 endif
 
 translator = static_library('kstudy-translator',
-  'compiler/declarations.cpp', 'compiler/prune.cpp', 'compiler/tokens.cpp', 'compiler/translate.cpp',
+  'compiler/declarations.cpp', 'compiler/latches.cpp', 'compiler/prune.cpp',
+  'compiler/tokens.cpp', 'compiler/translate.cpp',
   include_directories: includes, dependencies: fmt_dep)
 translator_dep = declare_dependency(link_with: translator, dependencies: fmt_dep)
 

@@ -43,6 +43,8 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
       .multiProcessorCount = compute_units,
       .l2CacheSize = 1 << 20,
       .clockRate = 1000000,  // kHz, for clock64
+      .memoryClockRate = 1000000,
+      .memoryBusWidth = 256,
       .concurrentKernels = 1,
       .canMapHostMemory = 1,
   };

@@ -13,13 +13,15 @@ void fence(bool device_wide) {
   asm volatile("");  // keeps the frame, as in check_access
 }
 
-void begin_atomic(const volatile void* pointer, void* old_value, std::size_t bytes, bool reads) {
+void begin_atomic(const volatile void* pointer, void* old_value, std::size_t bytes, bool reads,
+                  bool compares) {
   GpuThread& thread = kernel_thread("an atomic");
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   if ((address & (bytes - 1)) != 0) misaligned_access(KSTUDY_HOOK_FRAME, address, bytes);
   // The turn must not end before end_atomic, so it ends now if it is nearly over.
   pass(thread, place_of(KSTUDY_HOOK_FRAME));
   if (thread.trail.limit - thread.trail.write < 64) suspend(thread, Wait::turn);
+  if (compares) site_of(KSTUDY_HOOK_FRAME).compares = true;
   if (reads) {
     check_access<Use::atomic, Manner::as_atomic>(KSTUDY_HOOK_FRAME, pointer, bytes);
   } else {

@@ -79,8 +79,15 @@ void report_race(const Piece& piece, Stamp earlier, Use use, unsigned timeline, 
                   lack));
 }
 
+// A compare-and-swap loop starts from a plain read, which may be stale: the swap then fails.
+bool seeds_a_swap(const CodeSite& read, const CodeSite& swap) {
+  return swap.compares && read.called_from == swap.called_from && read.calls[0] < swap.calls[0];
+}
+
 [[gnu::noinline]] void judge_in_kernel(const Piece& piece, Stamp earlier, Use use) {
   if (signals(earlier) && signals(piece.stamp)) return;
+  if (use == Use::read && seeds_a_swap(site_in(earlier), site_in(piece.stamp))) return;
+  if (piece.use == Use::read && seeds_a_swap(site_in(piece.stamp), site_in(earlier))) return;
   const PastAccess past{epoch_of(earlier), thread_of(earlier), use != Use::read};
   const unsigned thread = thread_of(piece.stamp);
   const bool same_block = past.epoch >= block_start;

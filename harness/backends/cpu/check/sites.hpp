@@ -30,6 +30,7 @@ struct CodeSite {
   Region* region = nullptr;
   std::size_t quick_bytes = 0;  // region_bytes, or 0 while its accesses need the full check
   std::uint32_t number = 0;
+  bool compares = false;  // an atomicCAS
   CallStack calls{};
 };
 

@@ -12,6 +12,7 @@
 #include <sstream>
 #include <system_error>
 
+#include "harness/backends/cpu/compiler/latches.hpp"
 #include "harness/backends/cpu/compiler/prune.hpp"
 #include "harness/backends/cpu/compiler/translate.hpp"
 
@@ -134,6 +135,7 @@ bool compile(const Command& command) {
                  {"-S", translated.path, "-o", assembly.path}})) {
     return false;
   }
+  rewrite_file(assembly.path, kstudy::emulator::add_latches);
   rewrite_file(assembly.path, kstudy::emulator::prune_hooks);
 
   // No -fsanitize here: the hooks come from the worker, not from a sanitizer's library.

@@ -1,25 +1,12 @@
 #include "harness/backends/cpu/compiler/prune.hpp"
 
 #include <array>
-#include <cctype>
+#include <unordered_set>
+
+#include "harness/backends/cpu/compiler/assembly.hpp"
 
 namespace kstudy::emulator {
 namespace {
-
-bool is_instruction(std::string_view line) {
-  return line.starts_with('\t') && !line.starts_with("\t.");
-}
-
-bool calls(std::string_view line, std::string_view prefix) {
-  return (line.starts_with("\tcall\t") || line.starts_with("\tbl\t")) &&
-         line.find(prefix) != std::string_view::npos;
-}
-
-// ".L12:", as opposed to the labels of debug information, such as ".LBB12:".
-bool is_jump_target(std::string_view line) {
-  return line.size() > 3 && line.starts_with(".L") &&
-         std::isdigit(static_cast<unsigned char>(line[2])) != 0;
-}
 
 // Whether two x86-64 instructions make a local variable's address the first argument. On other
 // machines the hook itself sees that it has nothing to do.
@@ -34,19 +21,21 @@ std::string prune_hooks(std::string_view assembly) {
   std::string kept;
   kept.reserve(assembly.size());
   std::array<std::string_view, 2> previous{};  // instructions, the latest last
-  // Lanes part and meet only at jump targets, so other blocks need not be in a trail.
-  bool after_jump_target = false;
-  while (!assembly.empty()) {
-    const std::string_view line = assembly.substr(0, assembly.find('\n'));
-    assembly.remove_prefix(std::min(line.size() + 1, assembly.size()));
-
+  // Lanes meet only at jump targets and where a loop falls through its test at the bottom, so other
+  // blocks need not be in a trail.
+  bool at_meeting = false;
+  std::unordered_set<std::string_view> labels_above;
+  for (const std::string_view line : lines_of(assembly)) {
     bool needed = true;
-    if (is_jump_target(line)) {
-      after_jump_target = after_jump_target || !calls(previous[1], "__ubsan_handle_");
+    if (const std::string_view label = jump_label(line); !label.empty()) {
+      labels_above.insert(label);
+      at_meeting = at_meeting || !calls(previous[1], "__ubsan_handle_");
       previous = {};
-    } else if (calls(line, "__sanitizer_cov_trace_pc")) {
-      needed = after_jump_target;
-      after_jump_target = false;
+    } else if (labels_above.contains(jump_target(line))) {
+      at_meeting = true;
+    } else if (is_block_hook(line)) {
+      needed = at_meeting;
+      at_meeting = false;
     } else if (calls(line, "__tsan_read") || calls(line, "__tsan_write")) {
       needed = !passes_a_local(previous[0], previous[1]);
     }

@@ -92,6 +92,8 @@ struct hipDeviceProp_t {
   int multiProcessorCount;
   int l2CacheSize;
   int clockRate;
+  int memoryClockRate;
+  int memoryBusWidth;
   int major;
   int minor;
   int concurrentKernels;
@@ -117,6 +119,11 @@ inline constexpr unsigned hipHostMallocCoherent = 0x40000000;
 inline constexpr unsigned hipHostMallocNonCoherent = 0x80000000;
 #define hipStreamPerThread (reinterpret_cast<hipStream_t>(2))
 #define HIP_SYMBOL(...) __VA_ARGS__
+
+// Older names, which tutorials still use.
+#define hipMallocHost hipHostMalloc
+#define hipHostAlloc hipHostMalloc
+#define hipFreeHost hipHostFree
 
 // Errors and devices
 hipError_t hipGetLastError();

@@ -150,6 +150,11 @@ hipError_t hipHostMalloc(T** pointer, std::size_t bytes, unsigned flags = hipHos
   return cudaHostAlloc(pointer, bytes, flags);
 }
 
+// Older names, which tutorials still use.
+#define hipMallocHost hipHostMalloc
+#define hipHostAlloc hipHostMalloc
+#define hipFreeHost hipHostFree
+
 inline hipError_t hipMemcpyHtoD(void* to, const void* from, std::size_t bytes) {
   return cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice);
 }

@@ -46,7 +46,7 @@ template <class T>
 KSTUDY_EMULATOR_INLINE T atomicCAS(T* address, std::type_identity_t<T> expected,
                                    std::type_identity_t<T> value) {
   T old;
-  kstudy::emulator::begin_atomic(address, &old, sizeof(T), true);
+  kstudy::emulator::begin_atomic(address, &old, sizeof(T), true, true);
   const T next = __builtin_memcmp(&old, &expected, sizeof(T)) == 0 ? value : old;
   kstudy::emulator::end_atomic(address, &next, sizeof(T));
   return old;

@@ -44,7 +44,8 @@ void sync_wave(std::uint64_t mask);
 unsigned lane_number();
 
 // No other thread runs between the two.
-void begin_atomic(const volatile void* address, void* old_value, std::size_t bytes, bool reads);
+void begin_atomic(const volatile void* address, void* old_value, std::size_t bytes, bool reads,
+                  bool compares = false);
 void end_atomic(volatile void* address, const void* new_value, std::size_t bytes);
 
 float half_to_float(std::uint16_t bits);
