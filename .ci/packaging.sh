@@ -5,6 +5,7 @@ set -euo pipefail
 build=$(realpath "$1")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+trap 'echo "packaging.sh failed at: $BASH_COMMAND" >&2' ERR
 export XDG_CACHE_HOME=$work/cache
 
 meson dist -C "$build" --no-tests --allow-dirty
@@ -14,7 +15,8 @@ commit=$(git -C "$(dirname "$0")" rev-parse HEAD)
 cd "$work"
 
 cat > parent/meson.build <<'MESON'
-project('parent', 'cpp', default_options: ['optimization=2', 'debug=false'])
+project('parent', 'cpp', default_options: ['optimization=2', 'debug=false',
+  'pkgconfig.relocatable=true'])
 subproject('kstudy')
 dependency('kstudy')
 test('mine', find_program('kstudy'), timeout: 300,

@@ -16,7 +16,8 @@ void require_fit_in_i64(std::span<const std::uint64_t> values, bool summed,
   constexpr std::uint64_t most = std::numeric_limits<std::int64_t>::max();
   std::uint64_t total = 0;
   for (const std::uint64_t value : values) {
-    if (value > most || (summed && (total += value) > most)) {
+    if (summed) total += value;
+    if (value > most || total > most) {
       throw UserError(fmt::format("{} is u64, which runs as i64, and {} does not fit in that", name,
                                   value > most ? fmt::format("its value {}", value) : "its sum"));
     }

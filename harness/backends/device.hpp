@@ -38,6 +38,7 @@ struct LaunchOptions {
   std::span<const std::byte> output{};  // must change only while the timer would run
   bool reversed = false;                // emulator: run blocks and threads in the opposite order
   bool count = false;                   // emulator: take counters
+  bool limits_only = false;  // emulator: hold launches against the limits, but run no kernel
 };
 
 struct Observation {

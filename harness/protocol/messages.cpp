@@ -13,7 +13,8 @@ namespace kstudy {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantListing, name, description, role, configuration_of)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyListing, name, description, baseline, dtypes, ops, values,
                                    variants)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, study, problem, variants, from_file, timed, counted, saved)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, study, problem, variants, from_file, timed, counted,
+                                   limits_only, saved)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog, studies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, environment, baselines, jobs)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launching, variant)

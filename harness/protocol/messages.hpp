@@ -41,7 +41,8 @@ struct Job {
   bool from_file = false;
   bool timed = false;
   bool counted = false;
-  bool saved = false;  // to --output
+  bool limits_only = false;  // too large to emulate; gives a result only for a refused launch
+  bool saved = false;        // to --output
 };
 
 struct WantCatalog {};

@@ -54,7 +54,8 @@ Cases file_cases(const Study& study, const RunOptions& options, const InputFile&
   return cases;
 }
 
-Cases suite_cases(const Suites& suites, const std::string& suite, bool on_gpu) {
+Cases suite_cases(const Suites& suites, const RunOptions& options, bool on_gpu) {
+  const std::string& suite = options.suite;
   Cases cases;
   const auto add = [&](const std::vector<Case>& part, bool compared) {
     for (const Case& problem : part) cases.push_back({problem, compared});
@@ -70,8 +71,15 @@ Cases suite_cases(const Suites& suites, const std::string& suite, bool on_gpu) {
   } else if (!cases.empty() && !(on_gpu && suite == "check")) {
     cases.back().compared = true;
   }
-  if (suite == "check") add(suites.check, false);
-  if (suite == "check" && on_gpu) add(suites.gpu_check, false);
+  if (suite != "check") return cases;
+  add(suites.check, false);
+  // Even making the inputs of larger ones would slow the emulator's suite.
+  const std::uint64_t most = std::min<std::uint64_t>(options.max_elements, 1 << 23);
+  for (const Case& problem : suites.gpu_check) {
+    if (on_gpu || element_count(problem.shape) <= most) {
+      cases.push_back({.problem = problem, .limits_only = !on_gpu});
+    }
+  }
   return cases;
 }
 
@@ -111,7 +119,7 @@ Cases shape_cases(const Study& study, const std::vector<Shape>& shapes) {
 Cases choose_cases(const Study& study, const RunOptions& options, const InputFile* file,
                    bool on_gpu) {
   Cases cases = file != nullptr          ? file_cases(study, options, *file)
-                : options.shapes.empty() ? suite_cases(study.suites, options.suite, on_gpu)
+                : options.shapes.empty() ? suite_cases(study.suites, options, on_gpu)
                                          : shape_cases(study, options.shapes);
   cases = narrow(study, cases, {"--dtype", &Case::dtype, study.dtypes, options.dtypes});
   if (!study.ops.empty()) cases = narrow(study, cases, {"--op", &Case::op, study.ops, options.ops});

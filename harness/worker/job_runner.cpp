@@ -49,15 +49,26 @@ void JobRunner::run(const Job& job) {
   if (device_.timer() == nullptr) device_.set_wave_size(job.problem.wave);
 
   const std::string no_answer = study.skip_reason ? study.skip_reason(job.problem) : "";
+  // Where the kernels do not run, only a failure is a verdict.
+  const Listener listener = [&](const Message& message) {
+    const auto* result = std::get_if<Result>(&message);
+    if (!job.limits_only || result == nullptr || result->status == Status::failed)
+      listener_(message);
+  };
   std::vector<Trial> trials;
   for (const VariantListing& listing : job.variants) {
     // With --emulate, a variant may exist on the GPU alone.
     if (const Variant* variant = find_variant(job.study, listing.name)) {
-      trials.emplace_back(device_, job, *variant, listener_);
+      trials.emplace_back(device_, job, *variant, listener);
       if (!no_answer.empty()) trials.back().skip(no_answer);
     }
   }
-  if (any_open(trials)) check_and_time(study, job, trials);
+  if (!any_open(trials)) return;
+  if (!job.limits_only) return check_and_time(study, job, trials);
+
+  Workspace workspace(device_, study, job.problem);
+  load_inputs(workspace, trials, seed(0), nullptr);
+  for (Trial& trial : trials) trial.check_limits(workspace);
 }
 
 void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Trial> trials) {

@@ -22,13 +22,13 @@ bool has(const Names& names, const std::string& name) {
   return std::ranges::count(names, name) > 0;
 }
 
-// The ones named; else those that the user added variants to; else all.
+// The ones named; else those that the user added, or added to; else all.
 Studies choose_studies(const RunOptions& options) {
   Studies chosen;
   for (const std::string& name : options.studies) chosen.push_back(&study_named(name));
   if (!chosen.empty()) return chosen;
   for (const Study* study : all_studies()) {
-    if (std::ranges::any_of(variants_of(study->name), &Variant::added)) chosen.push_back(study);
+    if (is_users(*study)) chosen.push_back(study);
   }
   return chosen.empty() ? all_studies() : chosen;
 }
@@ -136,6 +136,7 @@ Plan make_plan(const RunOptions& options, Device& device, InputFile* file) {
                   .timed = on_gpu && chosen.compared && !options.no_timing && !options.once &&
                            element_count(chosen.problem.shape) > 0,
                   .counted = chosen.compared,
+                  .limits_only = chosen.limits_only,
                   .saved = !options.output.empty()};
           job.problem.wave = wave;
           require_room(*study, job, info, on_gpu, options);

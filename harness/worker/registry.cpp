@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
+#include <set>
 
 #include "harness/protocol/unknown_name.hpp"
 #include "reports/user_error.hpp"
@@ -18,6 +19,7 @@ namespace {
 struct Registry {
   std::deque<Study> studies;
   std::deque<Variant> variants;
+  std::set<std::string> users_studies;
 };
 
 Registry& registry() {
@@ -35,7 +37,10 @@ void load_user_library(const std::filesystem::path& path) {
   if (all.studies.size() == studies && all.variants.size() == variants) {
     throw UserError(fmt::format("{} has no KSTUDY_VARIANT or KSTUDY_STUDY", path.stem().string()));
   }
-  for (std::size_t i = variants; i < all.variants.size(); ++i) all.variants[i].added = true;
+  for (std::size_t i = studies; i < all.studies.size(); ++i)
+    all.users_studies.insert(all.studies[i].name);
+  for (std::size_t i = variants; i < all.variants.size(); ++i)
+    all.users_studies.insert(all.variants[i].entry.study);
 }
 
 void check_study(const Study& study) {
@@ -120,6 +125,8 @@ const Study& study_named(const std::string& name) {
   }
   throw UserError(unknown_name("study", name, names));
 }
+
+bool is_users(const Study& study) { return registry().users_studies.contains(study.name); }
 
 std::vector<const Variant*> variants_of(const std::string& study) {
   std::vector<const Variant*> variants;

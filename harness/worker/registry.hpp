@@ -17,7 +17,6 @@ struct Variant {
   VariantListing listing;
   VariantEntry entry;
   std::map<std::pair<std::string, std::string>, LaunchFunction> launches;  // by dtype and op
-  bool added = false;  // by the user, with --with
 };
 
 // What kstudy::skip and kstudy::fail_launch throw. They are not std::exceptions, so that a
@@ -35,6 +34,8 @@ void load_variants(const std::vector<std::string>& user_libraries);
 
 std::vector<const Study*> all_studies();
 const Study& study_named(const std::string& name);
+// Whether it, or one of its variants, came from a user's library.
+bool is_users(const Study& study);
 
 // In the order of their registration, configurations included.
 std::vector<const Variant*> variants_of(const std::string& study);

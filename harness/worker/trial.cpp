@@ -74,6 +74,15 @@ std::optional<double> Trial::time(Workspace& workspace) {
   return open_ ? std::optional(microseconds) : std::nullopt;
 }
 
+void Trial::check_limits(Workspace& workspace) {
+  attempt(workspace, "", [&] {
+    Observation seen = device_->observe([&] { launch(workspace); }, {.limits_only = true});
+    std::erase_if(seen.findings,
+                  [](const Finding& f) { return f.kind != FindingKind::launch_error; });
+    add(seen.findings);
+  });
+}
+
 void Trial::count(Workspace& small) {
   if (!open_) return;
   result_.scratch_bytes = scratch_.total_bytes();

@@ -31,6 +31,8 @@ class Trial {
   void check(Workspace& workspace, LaunchOptions options, std::string_view when = "");
   // A timed launch, checked too.
   std::optional<double> time(Workspace& workspace);
+  // A launch whose kernels do not run, which can only find a `launch_error`.
+  void check_limits(Workspace& workspace);
   // A launch on a smaller case, for its counters.
   void count(Workspace& small);
 

@@ -174,3 +174,22 @@ def test_an_interrupted_run_leaves_a_partial_report_and_no_worker(kstudy, number
         assert report["partial"] is True
         assert verdicts(report) == {("mine", 1, 5): []}
         assert kstudy("report", "report.json").returncode == 0
+
+
+def test_the_check_suite_finds_a_tall_grid_without_emulating_it(kstudy):
+    tall = "turn<<<dim3(1, p.rows / 32 + 1), 1>>>(p.out, p.in, 0, 0);"
+    write(kstudy, before=tall)
+    flags = "--with mine.hip --variant mine --suite check --dtype f32 --values random --wave 32"
+    found = verdicts(kstudy.run(*flags.split(), status=1))
+    assert {key: kinds for key, kinds in found.items() if kinds} == {
+        ("mine", 2097121, 1): ["launch_error"],
+        ("mine", 2097185, 3): ["launch_error"],
+    }
+    if kstudy.backend == "cpu":
+        assert ("mine", 1, 2097121) not in found  # its kernel did not run, so it has not passed
+
+
+def test_a_study_that_is_added_without_variants_says_so(kstudy):
+    done = kstudy("run", "--with", kstudy.source / "examples/softmax/study.cpp", "--shape", "4x4")
+    assert done.returncode == 2
+    assert "softmax has no variants" in done.stderr

@@ -24,7 +24,8 @@ struct HostDevice : Device, Timer {
   DeviceInfo info() override { return {}; }
   void set_wave_size(int) override {}
   std::byte* allocate(const Allocation& a) override {
-    return new std::byte[a.guard_before + a.bytes + a.guard_after] + a.guard_before;
+    auto* start = new std::byte[a.guard_before + a.bytes + a.guard_after];
+    return start + a.guard_before;
   }
   void release(std::byte* base, const Allocation& a) noexcept override {
     delete[] (base - a.guard_before);

@@ -29,7 +29,7 @@ Observation finish() {
     counters.modelled_cost = modelled_cost;
     if (observation.completed) observation.counters = std::move(counters);
   }
-  counting = reverse_order = cut_short = false;
+  counting = reverse_order = limits_only = cut_short = false;
   forget_shadows();
   forget_sites();
   start_timer();
@@ -82,6 +82,7 @@ class EmulatedDevice final : public Device {
     finish();  // of whatever a variant did as it was loaded
     counting = options.count;
     reverse_order = options.reversed;
+    limits_only = options.limits_only;
     timed_output = options.output;
     watching_host = true;
     try {

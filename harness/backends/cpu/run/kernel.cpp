@@ -195,6 +195,7 @@ void run_kernel(const LaunchShape& shape, void (*thread)(void*), void* closure) 
     return refuse(hipErrorInvalidConfiguration, reason);
   }
   if (!is_stream(shape.stream)) return refuse(hipErrorInvalidHandle, "its stream does not exist");
+  if (limits_only) return;
 
   Region& dynamic = dynamic_region();
   dynamic.bytes = std::min(shape.dynamic_shared_bytes, largest_shared_limit);

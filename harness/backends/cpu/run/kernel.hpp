@@ -8,6 +8,7 @@ namespace kstudy::emulator {
 
 // Whether blocks and threads run from last to first.
 inline constinit bool reverse_order = false;
+inline constinit bool limits_only = false;
 
 void allow_dynamic_shared(const void* kernel, std::size_t bytes);
 
