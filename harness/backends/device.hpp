@@ -43,8 +43,7 @@ struct LaunchOptions {
 
 struct Observation {
   std::vector<Finding> findings{};
-  bool completed = true;     // false: the launch was cut short, so its output means nothing
-  bool device_lost = false;  // a sticky error: only a new process can use the device again
+  bool completed = true;  // false: the launch was cut short, so its output means nothing
   std::optional<Counters> counters{};  // the worker fills in `shape` and `bytes_needed`
   std::vector<KernelResources> resources{};
 };

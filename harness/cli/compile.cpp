@@ -67,9 +67,10 @@ std::optional<std::string> contents_digest(const Words& files, fs::file_time_typ
 
 Words compile_command(const fs::path& source, const Backend& backend) {
   // A study's host side needs no device compiler, and runs far faster without the emulator's.
+  const std::string text = read_text(source);
   const bool host_only = source.extension() == ".cpp" &&
-                         read_text(source).find("KSTUDY_STUDY") != std::string::npos &&
-                         read_text(source).find("KSTUDY_VARIANT") == std::string::npos;
+                         text.find("KSTUDY_STUDY") != std::string::npos &&
+                         text.find("KSTUDY_VARIANT") == std::string::npos;
   const Backend toolchain = host_only ? host_toolchain() : backend;
   Words command = toolchain.compile;
   command.insert(command.end(), toolchain.shared.begin(), toolchain.shared.end());

@@ -49,8 +49,6 @@ void Trial::check(Workspace& workspace, LaunchOptions options, std::string_view 
     options.output = workspace.output();
     Observation seen = device_->observe([&] { launch(workspace); }, options);
     add(seen.findings);
-    device_lost_ = seen.device_lost;
-    if (device_lost_) return;
     if (seen.completed) check_output(workspace);
     add(workspace.check_surroundings());
     add(scratch_.check_guards());
@@ -96,6 +94,7 @@ void Trial::attempt(Workspace& workspace, std::string_view when,
   if (!open_) return;
   workspace.reset_output(poisons[launches_++ % poisons.size()]);
   std::optional<std::string> skip_reason;
+  bool device_lost = false;
   (*listener_)(Launching{result_.variant});
   try {
     try {
@@ -112,7 +111,7 @@ void Trial::attempt(Workspace& workspace, std::string_view when,
     }
   } catch (const DeviceError& error) {
     add({{FindingKind::crash, error.what()}});
-    device_lost_ = true;
+    device_lost = true;
   }
   (*listener_)(Launched{});
 
@@ -125,7 +124,7 @@ void Trial::attempt(Workspace& workspace, std::string_view when,
   } else if (skip_reason) {
     skip(*skip_reason);
   }
-  if (device_lost_) throw DeviceLost{};
+  if (device_lost) throw DeviceLost{};
 }
 
 void Trial::launch(Workspace& workspace) {

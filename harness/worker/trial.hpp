@@ -60,7 +60,6 @@ class Trial {
   std::optional<std::uint64_t> last_digest_;
   unsigned launches_ = 0;
   bool open_ = true;
-  bool device_lost_ = false;
 };
 
 }  // namespace kstudy
