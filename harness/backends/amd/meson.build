@@ -3,7 +3,9 @@ if not hipcc.found() or (get_option('amd').auto() and not fs.exists('/dev/kfd'))
   subdir_done()
 endif
 
-toolkit = fs.parent(fs.parent(hipcc.full_path()))
+# The hipcc on the PATH may be a link or a wrapper script, so its folder says nothing.
+hipconfig = find_program('hipconfig', dirs: '/opt/rocm/bin')
+toolkit = run_command(hipconfig, '--path', check: true).stdout().strip()
 amd_archs = get_option('amd_archs')
 if amd_archs == [] and fs.exists('/dev/kfd')
   enumerator = find_program('rocm_agent_enumerator', dirs: toolkit / 'bin')

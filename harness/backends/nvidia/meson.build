@@ -28,8 +28,12 @@ foreach arch : nvidia_archs
   compile += [f'-gencode=arch=@virtual@,code=@arch@', f'-gencode=arch=@virtual@,code=@virtual@']
 endforeach
 
-toolkit = fs.parent(fs.parent(run_command('realpath', nvcc.full_path(), check: true).stdout().strip()))
-folders = [toolkit / 'lib64', toolkit / 'lib']
+# The nvcc on the PATH may be a link or a wrapper script, so ask it where it links from.
+folders = []
+steps = run_command(nvcc, '--dryrun', '-x', 'cu', '-E', '/dev/null', check: true).stderr()
+foreach word : steps.split('"')
+  folders += word.startswith('-L') and not word.endswith('/stubs') ? [word.substring(2)] : []
+endforeach
 release = run_command(nvcc, '--version', check: true).stdout().split(', V').get(-1).split()[0]
 
 backends += {'nvidia': {
