@@ -2,6 +2,7 @@
 #include "probe.hpp"
 
 static __device__ int table[10];
+static __device__ int unfetched[2];
 static __constant__ int factor;
 template <class T>
 __device__ T typed_table[4];
@@ -31,6 +32,44 @@ __global__ void poke_dynamic(int index) {
   extern __shared__ int rows[][4];
   rows[index][0] = 1;  // blamed
 }
+
+template <int count>
+__device__ void poke_row(int (&row)[count], int index) {
+  row[index] = 1;  // blamed
+}
+
+__global__ void poke_own_row(int* out, int index) {
+  int cells[2][4] = {};
+  poke_row(cells[1], index);
+  *out = cells[1][3];
+}
+
+__global__ void poke_own_rows_as_one(int* out, int index) {
+  int cells[2][4] = {};
+  cells[0][index] = 1;
+  *out = cells[1][3];
+}
+
+__global__ void copy_into_own_array(float4* out, int index) {
+  struct {
+    float4 cells[2];
+  } own = {};
+  own.cells[index] = *out;  // blamed
+  *out = own.cells[1];
+}
+
+__global__ void peek_constant_table(int* out, int index) {
+  static const int steps[] = {1, 2, 3};
+  *out = steps[index];  // blamed
+}
+
+__global__ void point_past_own_array(int* out, int index) {
+  int cells[4] = {};
+  const int* const end = &cells[index];
+  *out = static_cast<int>(end - cells);
+}
+
+__global__ void peek(int* out, const int* cell) { *out = *cell; }
 
 __global__ void poke_constant() {
   *static_cast<volatile int*>(&factor) = 1;  // blamed
@@ -82,6 +121,13 @@ PROBE(last_dynamic_row) { poke_dynamic<<<1, 1, 32>>>(1); }
 PROBE(past_dynamic_shared) { poke_dynamic<<<1, 1, 32>>>(2); }
 PROBE(past_a_device_variable) { poke_table<<<1, 1>>>(10); }
 PROBE(past_a_variable_template) { poke_typed_table<<<1, 1>>>(4); }
+PROBE(last_of_an_own_array) { poke_own_row<<<1, 1>>>(gpu.scratch<int>(1), 3); }
+PROBE(past_an_own_array) { poke_own_row<<<1, 1>>>(gpu.scratch<int>(1), 4); }
+PROBE(before_an_own_array) { poke_own_row<<<1, 1>>>(gpu.scratch<int>(1), -1); }
+PROBE(own_array_as_one_row) { poke_own_rows_as_one<<<1, 1>>>(gpu.scratch<int>(1), 7); }
+PROBE(past_a_member_array) { copy_into_own_array<<<1, 1>>>(gpu.scratch<float4>(1), 2); }
+PROBE(pointer_past_an_own_array) { point_past_own_array<<<1, 1>>>(gpu.scratch<int>(1), 6); }
+PROBE(past_a_constant_table) { peek_constant_table<<<1, 1>>>(gpu.scratch<int>(1), 3); }
 PROBE(kernel_writes_constant) { poke_constant<<<1, 1>>>(); }
 PROBE(shared_with_a_constructor) { use_constructed<<<1, 64>>>(gpu.scratch<float>(64)); }
 PROBE(float4_off_by_8) { copy_from_offset<float4>(gpu, 8); }
@@ -95,6 +141,21 @@ PROBE(host_stack_pointer) {
 PROBE(host_static_pointer) {
   static int on_host[4];
   poke<<<1, 1>>>(on_host, 0);
+}
+
+PROBE(host_address_of_a_variable) {
+  peek<<<1, 1>>>(gpu.scratch<int>(1), unfetched + 1);  // blamed
+}
+
+PROBE(device_address_of_a_variable) {
+  void* address = nullptr;
+  kstudy::check(hipGetSymbolAddress(&address, HIP_SYMBOL(table)));
+  peek<<<1, 1>>>(gpu.scratch<int>(1), static_cast<int*>(address) + 1);
+}
+
+PROBE(host_constant_pointer) {
+  static const int on_host[] = {1, 2};
+  peek<<<1, 1>>>(gpu.scratch<int>(1), on_host);  // blamed
 }
 
 PROBE(after_free) {

@@ -1,5 +1,5 @@
 if backends.has_key('cpu')
-  unit_test_sources += files('half_test.cpp', 'translate_test.cpp')
+  unit_test_sources += files('half_test.cpp', 'prune_test.cpp', 'translate_test.cpp')
   unit_test_deps += [
     translator_dep,
     declare_dependency(link_with: emulator, include_directories: emulator_includes),

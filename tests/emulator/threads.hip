@@ -134,6 +134,12 @@ __global__ void word_over_bytes(unsigned* word) {
   if (threadIdx.x == 1) reinterpret_cast<char*>(word)[3] = 0;  // blamed
 }
 
+// The load has seen the page several times before anything writes to it.
+__global__ void write_among_reads(int* cells) {
+  if (threadIdx.x == 4) cells[5] = 0;  // blamed
+  require(cells[threadIdx.x] == 0);    // blamed
+}
+
 }  // namespace
 
 PROBE(spin_on_a_lane) { wait_for_flag<<<1, 2>>>(); }
@@ -160,6 +166,7 @@ PROBE(two_barriers) { a_barrier_in_each_branch<<<1, 64>>>(); }
 PROBE(padding_unwritten) { copy_padded<<<1, 1>>>(gpu.scratch<Padded>(1)); }
 PROBE(shared_from_another_block) { left_by_the_last_block<<<2, 1>>>(gpu.scratch<int>(2)); }
 PROBE(overlapping_sizes) { word_over_bytes<<<1, 2>>>(gpu.scratch<unsigned>(1)); }
+PROBE(first_write_to_a_page) { write_among_reads<<<1, 6>>>(gpu.scratch<int>(6)); }
 
 PROBE(absent_value_dropped) {
   int* sum = gpu.scratch<int>(1);

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "harness/backends/cpu/compiler/prune.hpp"
-
 namespace kstudy::emulator {
 namespace {
 
@@ -82,6 +80,28 @@ TEST_CASE("every variable of a declaration is registered, and no function") {
   }
 }
 
+TEST_CASE("an index into an array is checked, wherever the access stands") {
+  for (const std::string access :
+       {"a[i] = 1;", "x = y * a[i];", "if (x) a[i]++;", "if (x) {} a[i]++;", "f(x, a[i]);",
+        "return (long)a[i];", "x = y * s.a[i];", "x = b[j][i];", "x = r[i];", "x = p[2 * a[i]];"}) {
+    CAPTURE(access);
+    CHECK(becomes("checked_index; T a[4], b[2][2]; void f(T (&r)[4]) {" + access + "}", ">((i),"));
+  }
+}
+
+TEST_CASE("a declaration, a type, an address and a watched array get no check") {
+  for (const std::string other :
+       {"T a[i];", "T x = f(), a[i];", "T* a[i];", "A<T> a[i];", "decltype(x) a[i];",
+        "struct {} a[i];", "void f(T* a[i]);", "void f(int, T (*a[i])());", "for (T x, a[i];;);",
+        "bool operator==(A) {} T* a[i];", "p = new T[i]; using U = T[i];", "T* S::a[i];",
+        "const auto [x, y] = p; auto [i, j] = p;", "p = &a[i];", "p = &(a[i]);", "x = a[0][i];",
+        "x = p[i];", "__shared__ alignas(16) T s[4]; s[i] = 1;",
+        "__device__ T d[4]; void f() { d[i] = 1; }"}) {
+    CAPTURE(other);
+    CHECK_FALSE(becomes("checked_index; T a[4]; " + other, ">((i"));
+  }
+}
+
 TEST_CASE("an error names the file and line that the preprocessor's markers give") {
   CHECK_THROWS_WITH_AS(translate("# 7 \"a b.hip\"\n\n__shared__ int x = 1;"),
                        "a b.hip:8: error: a __shared__ variable cannot have an initializer",
@@ -95,15 +115,6 @@ TEST_CASE("an error names the file and line that the preprocessor's markers give
 
 TEST_CASE("assembly in a system header is the host's own") {
   CHECK_NOTHROW(translate("# 1 \"/usr/include/stdio.h\" 1 3 4\nint f() __asm__(\"g\");"));
-}
-
-TEST_CASE("only hooks for straight-line blocks and for locals are pruned") {
-  const std::string block = "\tcall\t__sanitizer_cov_trace_pc@PLT\n";
-  const std::string read = "\tmovq\t%rax, %rdi\n\tcall\t__tsan_read4@PLT\n";
-  const std::string through_pointer = "\tmovq\t-8(%rbp), %rax\n" + read;
-  CHECK(prune_hooks(".L3:\n" + block + ".LBB4:\n" + block) == ".L3:\n" + block + ".LBB4:\n");
-  CHECK(prune_hooks(through_pointer) == through_pointer);
-  CHECK(prune_hooks("\tleaq\t-8(%rbp), %rax\n" + read).find("call") == std::string::npos);
 }
 
 }  // namespace

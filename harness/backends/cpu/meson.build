@@ -11,8 +11,9 @@ if not fibers_dep.found() or not backtrace_dep.found()
 endif
 
 translator = static_library('kstudy-translator',
-  'compiler/declarations.cpp', 'compiler/latches.cpp', 'compiler/prune.cpp',
-  'compiler/tokens.cpp', 'compiler/translate.cpp',
+  'compiler/declarations.cpp', 'compiler/indices.cpp', 'compiler/latches.cpp',
+  'compiler/local_addresses.cpp', 'compiler/prune.cpp', 'compiler/tokens.cpp',
+  'compiler/translate.cpp',
   include_directories: includes, dependencies: fmt_dep)
 translator_dep = declare_dependency(link_with: translator, dependencies: fmt_dep)
 
@@ -40,6 +41,7 @@ emulator = static_library('kstudy-emulator',
   'check/sites.cpp',
   'check/source_lines.cpp',
   'check/streams.cpp',
+  'check/windows.cpp',
   'count/cost_model.cpp',
   'count/counters.cpp',
   'count/requests.cpp',

@@ -93,7 +93,7 @@ hipError_t hipFreeAsync(void* pointer, hipStream_t stream) {
   // It races, as a write would, with any other stream that may still use the buffer.
   const CodeSite& site = host_site();
   begin_operation(stream, "hipFreeAsync", site);
-  shadow_access<Use::write>(*region, 0, region->bytes, stamp_now(0, site, false));
+  shadow_access<Use::write>(*region, 0, region->bytes, stamp_now(0, site.number, false));
   end_operation({});
   free_region(*region);
   return hipSuccess;

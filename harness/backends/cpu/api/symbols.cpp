@@ -14,9 +14,7 @@ Region* variable_at(const void* symbol, const char* call) {
   const auto address = reinterpret_cast<std::uintptr_t>(symbol);
   Region* region = region_at(address);
   if (region == nullptr) region = template_symbol_region(address);
-  if (region != nullptr && (region->space == Space::symbol || region->space == Space::constant)) {
-    return region;
-  }
+  if (region != nullptr && region->is_symbol()) return region;
   fail(hipErrorInvalidSymbol,
        fmt::format("{} needs a __device__ or __constant__ variable, as HIP_SYMBOL(name)", call));
   return nullptr;

@@ -70,7 +70,7 @@ void shadow_rows(const Transfer& request, const Side& side, const CodeSite& site
   for (std::size_t row = 0; row < (contiguous ? 1 : request.height); ++row) {
     shadow_access<use>(*side.region, side.address - side.region->begin + row * side.pitch,
                        request.width * (contiguous ? request.height : 1),
-                       stamp_now(0, site, false));
+                       stamp_now(0, site.number, false));
   }
 }
 

@@ -1,6 +1,7 @@
 #include "harness/backends/cpu/check/access.hpp"
 
 #include <fmt/core.h>
+#include <hip/detail/indices.h>
 
 #include "harness/backends/cpu/check/findings.hpp"
 #include "harness/backends/cpu/count/counters.hpp"
@@ -13,7 +14,11 @@ namespace {
 const char* verb(Use use) { return use == Use::read ? "reads" : "writes"; }
 
 std::string describe(std::uintptr_t address, std::size_t bytes) {
-  if (const Region* region = region_near(address)) return describe_range(*region, address, bytes);
+  if (const Region* region = region_near(address)) {
+    // A program's own variables lie right beside its __device__ ones.
+    return describe_range(*region, address, bytes) +
+           (region->is_symbol() ? ", or else a host variable beside it" : "");
+  }
   if (address < 65536)
     return fmt::format("{} bytes at offset {} from a null pointer", bytes, address);
   return fmt::format(
@@ -44,7 +49,6 @@ std::string describe(std::uintptr_t address, std::size_t bytes) {
   site.region = region;
   site.region_begin = region->begin;
   site.region_bytes = region->bytes;
-  site.quick_bytes = 0;
 }
 
 [[gnu::noinline]] void report_unwritten(const GpuThread& thread, const CodeSite& site,
@@ -85,9 +89,9 @@ void kernel_access(GpuThread& thread, const Frame* frame, std::uintptr_t address
   const bool signals =
       manner != Manner::plain && (use != Use::write || take_fresh_fence(thread.number));
   if (signals && use != Use::write) acquire(thread.number, address);
-  shadow_access<use>(region, offset, bytes, stamp_now(thread.number, site, signals));
+  shadow_access<use>(region, offset, bytes, stamp_now(thread.number, site.number, signals));
   if (signals && use != Use::read) publish(thread.number, address);
-  if (manner == Manner::plain && !counting) site.quick_bytes = region.bytes;
+  if (manner == Manner::plain && !counting) assign_window(site, frame);
   if (signals) stop_endless_signalling(thread, site);
 }
 
@@ -116,8 +120,9 @@ void host_access(const Frame* frame, std::uintptr_t address, std::size_t bytes, 
   Region* region = region_near(address);
   if (region == nullptr || bytes == 0 || region->space == Space::shared) return;
   // A program's own variables lie right beside its __device__ ones.
-  const bool variable = region->space == Space::symbol || region->space == Space::constant;
-  if (variable && (!region->holds(address, bytes) || read_only_region(address) != nullptr)) return;
+  if (region->is_symbol() &&
+      (!region->holds(address, bytes) || read_only_region(address) != nullptr))
+    return;
 
   const CodeSite& site = site_of(frame);
   if (region->space != Space::pinned || !region->holds(address, bytes)) {
@@ -128,7 +133,7 @@ void host_access(const Frame* frame, std::uintptr_t address, std::size_t bytes, 
     });
     return;
   }
-  const Stamp stamp = stamp_now(0, site, false);
+  const Stamp stamp = stamp_now(0, site.number, false);
   if (use == Use::read)
     return shadow_access<Use::read>(*region, address - region->begin, bytes, stamp);
   shadow_access<Use::write>(*region, address - region->begin, bytes, stamp);
@@ -150,6 +155,17 @@ void misaligned_access(const Frame* frame, std::uintptr_t address, std::size_t a
         "multiple of {}",
         who[0], region != nullptr ? describe_range(*region, address, 1) : "memory", alignment,
         address % alignment, alignment);
+  });
+  abandon_launch();
+}
+
+void index_outside(long long index, std::size_t extent, const char* array) {
+  const GpuThread* thread = current_thread;
+  if (thread == nullptr) return;
+  const Actor culprit = actor(*thread, site_of(KSTUDY_HOOK_FRAME));
+  report(FindingKind::out_of_bounds, {culprit}, [&](const Names& who) {
+    return fmt::format("{} uses index {} in `{}`, where the last is {}", who[0], index, array,
+                       extent - 1);
   });
   abandon_launch();
 }

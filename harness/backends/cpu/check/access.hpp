@@ -4,6 +4,7 @@
 #include <span>
 
 #include "harness/backends/cpu/check/shadow.hpp"
+#include "harness/backends/cpu/check/windows.hpp"
 #include "harness/backends/cpu/run/fibers.hpp"
 
 namespace kstudy::emulator {
@@ -42,24 +43,40 @@ template <Use use, Manner manner = Manner::plain>
   asm volatile("");
 }
 
+// A store by a lane that holds an absent lane's value needs the full check.
+template <Use use>
+[[gnu::always_inline]] inline bool may_use(const Window& window, const Frame* frame,
+                                           const GpuThread& thread) {
+  return window.belongs_to(frame) && (use == Use::read || thread.absent_value.site == nullptr);
+}
+
+// Out of line, so that the hook itself has no registers to save.
+template <Use use, std::size_t bytes>
+[[gnu::noinline]] void check_outside_window(const Frame* frame, const void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  Window& window = window_of(frame);
+  if (current_thread == nullptr || !may_use<use>(window, frame, *current_thread) ||
+      !move_window<use, bytes>(window, address) ||
+      !record_in_window<use, bytes>(window, address, current_thread->number)) {
+    check_access<use>(frame, pointer, bytes);
+  }
+}
+
 template <Use use, std::size_t bytes>
 [[gnu::always_inline]] inline void check_plain_access(const Frame* frame, const void* pointer) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
-  const GpuThread* thread = current_thread;
-  if (thread != nullptr) {
-    if (is_thread_local_memory(address)) return;
-    const CodeSite* site = recent_site(frame);
-    if (site != nullptr && site->calls[0] == frame->return_address &&
-        site->called_from == frame->caller->return_address &&
-        (use == Use::read || thread->absent_value.site == nullptr)) {
-      const std::size_t offset = address - site->region_begin;
-      if (offset < site->quick_bytes && offset + bytes <= site->quick_bytes &&
-          shadow_quickly<use, bytes>(*site, offset, thread->number)) {
-        return;
-      }
+  if (is_thread_local_memory(address)) return;
+  if (const GpuThread* thread = current_thread) {
+    const Window& window = window_of(frame);
+    if (may_use<use>(window, frame, *thread) &&
+        record_in_window<use, bytes>(window, address, thread->number)) {
+      return;
     }
+  } else if (!watching_host) {
+    return;
   }
-  check_access<use>(frame, pointer, bytes);
+  check_outside_window<use, bytes>(frame, pointer);
+  asm volatile("");
 }
 
 }  // namespace kstudy::emulator

@@ -42,7 +42,7 @@ Region& allocate_region(Region region, std::size_t before, std::size_t after) {
   void* mapping = mmap(nullptr, length, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) throw std::bad_alloc();
-  if (region.bytes < least_margin) madvise(mapping, length, MADV_NOHUGEPAGE);
+  madvise(mapping, length, region.bytes < least_margin ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
   region.begin = reinterpret_cast<std::uintptr_t>(mapping) + margin + before;
   region.reach = margin;
   Region& added = add_region(std::move(region));

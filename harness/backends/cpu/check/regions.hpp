@@ -29,6 +29,7 @@ struct Region {
   bool address_requested = false;  // of a symbol, by hipGetSymbolAddress
   Track** shadow = nullptr;        // shadow.hpp's
 
+  bool is_symbol() const { return space == Space::symbol || space == Space::constant; }
   bool holds(std::uintptr_t address, std::size_t count) const {
     return !freed && address - begin <= bytes && count <= bytes - (address - begin);
   }

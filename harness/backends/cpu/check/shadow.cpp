@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "harness/backends/cpu/check/findings.hpp"
+#include "harness/backends/cpu/check/windows.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -144,6 +145,7 @@ void check_other_stream(const Piece& piece, const Track& track) {
     }
   }
   if (own == nullptr) {
+    if (first != nullptr) close_windows();
     own = make_zeroed<Track>(1);
     *own = {timeline, first};
     first = own;
@@ -151,7 +153,8 @@ void check_other_stream(const Piece& piece, const Track& track) {
   return *own;
 }
 
-[[gnu::noinline]] void refine(Plane& plane, unsigned shift) {
+[[gnu::noinline]] void refine(Track& track, Plane& plane, unsigned shift) {
+  if (std::ranges::any_of(track.planes, &Plane::stamps)) close_windows();
   auto* stamps = make_zeroed<Stamp>(page_bytes >> shift);
   for (std::size_t i = 0; plane.stamps != nullptr && i < page_bytes >> shift; ++i) {
     stamps[i] = plane.stamps[i >> (plane.shift - shift)];
@@ -187,7 +190,7 @@ template <Use use>
 
   Plane& plane = track.planes[static_cast<int>(use)];
   const unsigned shift = std::countr_zero(piece.offset | piece.bytes);
-  if (plane.stamps == nullptr || shift < plane.shift) refine(plane, shift);
+  if (plane.stamps == nullptr || shift < plane.shift) refine(track, plane, shift);
   for (Stamp& stamp : piece.stamps_in(plane)) {
     if (use == Use::read && in_kernel && must_keep_reader(stamp, floor, thread_of(piece.stamp)))
       continue;

@@ -1,4 +1,5 @@
 #include "harness/backends/cpu/check/sites.hpp"
+#include "harness/backends/cpu/check/windows.hpp"
 
 #include <execinfo.h>
 
@@ -70,10 +71,12 @@ const CodeSite& host_site() {
 const CodeSite& site_numbered(std::uint32_t number) { return sites().all[number]; }
 
 void forget_site_regions() {
-  for (CodeSite& site : sites().all) site.region_bytes = site.quick_bytes = 0;
+  for (CodeSite& site : sites().all) site.region_bytes = 0;
+  close_windows();
 }
 
 void forget_sites() {
+  close_windows();
   recent_sites.fill(nullptr);
   sites() = {};
 }

@@ -28,7 +28,6 @@ struct CodeSite {
   std::uintptr_t region_begin = 0;
   std::size_t region_bytes = 0;
   Region* region = nullptr;
-  std::size_t quick_bytes = 0;  // region_bytes, or 0 while its accesses need the full check
   std::uint32_t number = 0;
   bool compares = false;  // an atomicCAS
   CallStack calls{};
@@ -47,14 +46,13 @@ inline constinit std::array<CodeSite*, 4096> recent_sites{};
 
 CodeSite& find_site(const Frame* frame, CodeSite*& recent);
 
-inline CodeSite*& recent_site(const Frame* frame) {
-  return recent_sites[(frame->return_address ^ frame->caller->return_address << 2) %
-                      recent_sites.size()];
+inline std::size_t slot_of(const Frame* frame) {
+  return frame->return_address ^ frame->caller->return_address << 2;
 }
 
 inline CodeSite& site_of(const Frame* frame) {
   const std::uintptr_t called_from = frame->caller->return_address;
-  CodeSite*& recent = recent_site(frame);
+  CodeSite*& recent = recent_sites[slot_of(frame) % recent_sites.size()];
   if (recent != nullptr && recent->place == place_of(frame) && recent->called_from == called_from) {
     return *recent;
   }

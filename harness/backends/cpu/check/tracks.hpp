@@ -1,4 +1,4 @@
-// The layout of shadow memory, and the test that settles most accesses inside their hook.
+// The layout of shadow memory.
 //
 // A page of a region has a track for each stream that touched it. A track has a plane of 8-byte
 // stamps for each use, made when first needed, with one stamp for as many bytes as the smallest
@@ -26,8 +26,8 @@ inline constexpr int stamp_epoch_shift = stamp_thread_shift + 10;
 
 inline Stamp first_stamp_of(Epoch when) { return Stamp{when << stamp_epoch_shift}; }
 
-inline Stamp stamp_now(unsigned thread, const CodeSite& site, bool signals) {
-  return Stamp{epoch << stamp_epoch_shift | thread << stamp_thread_shift | site.number << 1 |
+inline Stamp stamp_now(unsigned thread, std::uint32_t site_number, bool signals) {
+  return Stamp{epoch << stamp_epoch_shift | thread << stamp_thread_shift | site_number << 1 |
                static_cast<unsigned>(signals)};
 }
 
@@ -40,7 +40,7 @@ inline unsigned thread_of(Stamp stamp) {
 }
 
 // By a barrier, or because this thread made the earlier access too.
-inline bool is_plainly_ordered(Stamp earlier, unsigned thread) {
+[[gnu::always_inline]] inline bool is_plainly_ordered(Stamp earlier, unsigned thread) {
   const Epoch when = epoch_of(earlier);
   return when >= block_start && (when < last_barrier || thread_of(earlier) == thread);
 }
@@ -58,38 +58,5 @@ struct Track {
   Track* next = nullptr;
   std::array<Plane, 3> planes{};  // by Use
 };
-
-// Records a plain access of a kernel if nothing about it needs a closer look: its page has one
-// stream, no atomics and stamps of its size or coarser, and they are all ordered before it.
-template <Use use, std::size_t bytes>
-[[gnu::always_inline]] inline bool shadow_quickly(const CodeSite& site, std::size_t offset,
-                                                  unsigned thread) {
-  constexpr unsigned shift = std::countr_zero(bytes);
-  const bool shared = site.region->space == Space::shared;
-  const Track* track = site.region->shadow[offset >> page_shift];
-  if (track == nullptr || track->next != nullptr ||
-      (!shared && track->timeline != active_timeline) ||
-      track->planes[static_cast<int>(Use::atomic)].stamps != nullptr) {
-    return false;
-  }
-  const Plane& own = track->planes[static_cast<int>(use)];
-  const Plane& other = track->planes[static_cast<int>(use == Use::read ? Use::write : Use::read)];
-  if (own.stamps == nullptr || own.shift != shift || offset % bytes != 0) return false;
-
-  const Epoch floor = shared ? block_start : operation_start;
-  Stamp opposite{};
-  if (other.stamps != nullptr) {
-    if (other.shift < shift) return false;
-    opposite = other.stamps[offset % page_bytes >> other.shift];
-  }
-  const bool unwritten_read = shared && use == Use::read;
-  if (epoch_of(opposite) < floor ? unwritten_read : !is_plainly_ordered(opposite, thread))
-    return false;
-
-  Stamp& stamp = own.stamps[offset % page_bytes >> shift];
-  if (epoch_of(stamp) >= floor && !is_plainly_ordered(stamp, thread)) return false;
-  stamp = stamp_now(thread, site, false);
-  return true;
-}
 
 }  // namespace kstudy::emulator

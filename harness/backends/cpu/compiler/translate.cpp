@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/backends/cpu/compiler/declarations.hpp"
+#include "harness/backends/cpu/compiler/indices.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -83,10 +84,10 @@ void translate_launch(Tokens& tokens, std::size_t open) {
     close = tokens.skip(close);
   }
   const ForwardedCall call = forward_arguments(tokens, close + 3);
-  tokens.insert_before(
-      kernel_start(tokens, open),
-      fmt::format(" ::kstudy::emulator::Launch([&]({}) __attribute__((always_inline)) {{ ",
-                  call.parameters));
+  tokens.insert_before(kernel_start(tokens, open),
+                       fmt::format(" ::kstudy::emulator::Launch([&]({}) "
+                                   "__attribute__((always_inline, no_sanitize(\"alignment\"))) {{ ",
+                                   call.parameters));
   tokens.erase(open, open + 3);
   tokens.replace(open, fmt::format("({}); }}, ", call.arguments));
   tokens.erase(close, close + 3);
@@ -107,6 +108,7 @@ void refuse_assembly(const Tokens& tokens, std::size_t at) {
 
 std::string translate(std::string_view preprocessed) {
   Tokens tokens(preprocessed);
+  check_indices(tokens);
   for (std::size_t i = 0; i < tokens.size(); ++i) {
     std::string_view text = tokens[i];
     if (text.starts_with("__builtin_mem")) text.remove_prefix(std::size("__builtin_") - 1);

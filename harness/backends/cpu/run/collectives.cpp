@@ -15,13 +15,27 @@
 namespace kstudy::emulator {
 namespace {
 
+// Of the threads that wait at a barrier, so that a whole block is released without a look at each.
+struct Arrivals {
+  const CodeSite* site = nullptr;  // the first one's
+  unsigned at_site = 0;
+  unsigned ayes = 0;
+};
+
+constinit Arrivals arrivals;
+constinit unsigned ayes_at_last_barrier = 0;
+
 // Code written for 32 lanes says "the whole wave" this way.
 Lanes widened(std::uint64_t mask) { return mask == 0xffffffff ? ~Lanes{0} : mask; }
 
+[[gnu::always_inline]] inline const CodeSite* arrive(GpuThread& thread, const Frame* frame) {
+  *thread.trail.write++ = place_of(frame);
+  return thread.call.site = &site_of(frame);
+}
+
 [[gnu::always_inline]] inline std::uint64_t wait_at(GpuThread& thread, const Frame* frame,
                                                     Wait wait) {
-  thread.call.site = &site_of(frame);
-  *thread.trail.write++ = place_of(frame);
+  arrive(thread, frame);
   suspend(thread, wait);
   return thread.call.answer;
 }
@@ -124,19 +138,17 @@ void complete_wave_call(const Wave& wave, Lanes together, Wait wait) {
   }
 }
 
+void begin_barriers() { arrivals = {}; }
+
 void complete_barrier() {
-  const std::span threads(block.threads.data(), block.thread_count);
-  const GpuThread& first = *std::ranges::find(threads, Wait::barrier, &GpuThread::wait);
-  const GpuThread* stray = nullptr;
-  unsigned ayes = 0;
-  for (const GpuThread& thread : threads) {
-    if (thread.wait == Wait::barrier && thread.call.predicate) ++ayes;
-    if (stray == nullptr && (thread.wait != Wait::barrier || thread.call.site != first.call.site)) {
-      stray = &thread;
-    }
+  if (arrivals.at_site != block.thread_count) {
+    const std::span threads(block.threads.data(), block.thread_count);
+    const GpuThread& first = *std::ranges::find(threads, Wait::barrier, &GpuThread::wait);
+    report_divergence(first, *std::ranges::find_if(threads, [&](const GpuThread& thread) {
+                        return thread.wait != Wait::barrier || thread.call.site != first.call.site;
+                      }));
   }
-  if (stray != nullptr) report_divergence(first, *stray);
-  for (GpuThread& thread : threads) thread.call.answer = ayes;
+  ayes_at_last_barrier = std::exchange(arrivals, {}).ayes;
   order_block();
   if (counting) count_phase_end();
 }
@@ -157,8 +169,12 @@ void report_absent_value(GpuThread& thread) {
 int barrier(bool predicate) {
   GpuThread& thread = kernel_thread("__syncthreads");
   if (predicate && thread.absent_value.site != nullptr) report_absent_value(thread);
-  thread.call.predicate = predicate;
-  return static_cast<int>(wait_at(thread, KSTUDY_HOOK_FRAME, Wait::barrier));
+  const CodeSite* site = arrive(thread, KSTUDY_HOOK_FRAME);
+  if (arrivals.site == nullptr) arrivals.site = site;
+  arrivals.at_site += static_cast<unsigned>(site == arrivals.site);
+  arrivals.ayes += static_cast<unsigned>(predicate);
+  suspend(thread, Wait::barrier);
+  return static_cast<int>(ayes_at_last_barrier);
 }
 
 void shuffle_bytes(const void* value, void* result, std::size_t bytes, ShuffleKind kind,

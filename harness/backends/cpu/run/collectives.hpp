@@ -8,6 +8,8 @@ namespace kstudy::emulator {
 // `together` are the lanes that run this call in lockstep.
 void complete_wave_call(const Wave& wave, Lanes together, Wait wait);
 
+// Forgets the threads that an abandoned launch left at a barrier.
+void begin_barriers();
 // Every thread of the block waits at a barrier or has exited.
 void complete_barrier();
 

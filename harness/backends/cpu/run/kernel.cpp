@@ -184,6 +184,22 @@ void enter_kernel(const char* name, long long max_threads, long long, long long)
   current_thread = thread;
 }
 
+void check_pointer_argument(const volatile void* pointer) {
+  const auto address = reinterpret_cast<std::uintptr_t>(pointer);
+  const Region* region = region_near(address);
+  const bool inside = region != nullptr && region->holds(address, 1);
+  const bool on_host = inside ? region->is_symbol() && !region->address_requested
+                              : read_only_region(address) != nullptr;
+  if (!on_host || current_thread != nullptr) return;
+  report(FindingKind::out_of_bounds, {{&host_site()}}, [&](const Names& who) {
+    return inside
+               ? fmt::format("{} passes a kernel the host's address of {}; use hipGetSymbolAddress",
+                             who[0], region->name)
+               : who[0] + " passes a kernel a constant in host memory; copy it to the device";
+  });
+  cut_short = true;
+}
+
 void run_kernel(const LaunchShape& shape, void (*thread)(void*), void* closure) {
   if (current_thread != nullptr) {
     refuse(hipErrorNotSupported, "the emulator cannot launch a kernel from a kernel");

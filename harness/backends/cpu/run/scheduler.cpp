@@ -74,6 +74,7 @@ void prepare_block(dim3 sides, void (*body)(void*), void* closure, bool reversed
   block.closure = closure;
   block.reversed = reversed;
   prepare_fibers();
+  begin_barriers();
   GpuThread* thread = block.threads.data();
   for (unsigned z = 0; z < sides.z; ++z) {
     for (unsigned y = 0; y < sides.y; ++y) {

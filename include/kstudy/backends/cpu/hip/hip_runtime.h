@@ -29,6 +29,7 @@
 
 #include <hip/detail/atomics.h>
 #include <hip/detail/entry_points.h>
+#include <hip/detail/indices.h>
 #include <hip/detail/intrinsics.h>
 #include <hip/detail/launch.h>
 #include <hip/detail/math.h>
@@ -51,12 +52,13 @@
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 
-// Constant for the life of a thread. Saying so keeps their reads out of the instrumentation.
+// Constant for the life of a thread. Saying so keeps their reads out of the instrumentation,
+// but only for a type with no constructor, so none is a dim3.
 extern "C" {
 extern const uint3 threadIdx;
 extern const uint3 blockIdx;
-extern const dim3 blockDim;
-extern const dim3 gridDim;
+extern const uint3 blockDim;
+extern const uint3 gridDim;
 extern const int warpSize;
 }
 

@@ -18,6 +18,8 @@ struct LaunchShape {
   hipStream_t stream;
 };
 
+// Reports a pointer that reaches its object here, but would not on a GPU.
+void check_pointer_argument(const volatile void* pointer);
 // Calls `thread(closure)` once for every thread of the grid.
 void run_kernel(const LaunchShape& shape, void (*thread)(void*), void* closure);
 

@@ -10,6 +10,8 @@ KSTUDY_EMULATOR_LACKS(hipMallocManaged, "use hipMalloc or hipHostMalloc");
 KSTUDY_EMULATOR_LACKS(hipMemPrefetchAsync, "use hipMemcpyAsync");
 KSTUDY_EMULATOR_LACKS(hipHostRegister, "use hipHostMalloc");
 KSTUDY_EMULATOR_LACKS(hipHostUnregister, "use hipHostMalloc");
+KSTUDY_EMULATOR_LACKS(hipMemsetD32, "use hipMemset, or fill it in a kernel");
+KSTUDY_EMULATOR_LACKS(hipMemsetD32Async, "use hipMemsetAsync, or fill it in a kernel");
 KSTUDY_EMULATOR_LACKS(hipMallocArray, "use hipMalloc");
 KSTUDY_EMULATOR_LACKS(hipCreateTextureObject, "read global memory");
 KSTUDY_EMULATOR_LACKS(hipLaunchKernel, "use <<<>>> or hipLaunchKernelGGL");
