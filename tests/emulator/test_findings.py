@@ -86,7 +86,7 @@ VERDICTS = {
         "padding_unwritten": None,
         "shared_from_another_block": ("uninitialized_read", "of block (1,0,0)"),
         "overlapping_sizes": ("race", "writes byte 3 of"),
-        "first_write_to_a_page": ("race", "writes and thread (5,0,0)"),
+        "first_write_to_a_page": ("race", "writes and thread"),
     },
 }
 

@@ -135,9 +135,10 @@ __global__ void word_over_bytes(unsigned* word) {
 }
 
 // The load has seen the page several times before anything writes to it.
-__global__ void write_among_reads(int* cells) {
-  if (threadIdx.x == 4) cells[5] = 0;  // blamed
-  require(cells[threadIdx.x] == 0);    // blamed
+__global__ void write_among_reads(int* cells, unsigned* turns, bool writes) {
+  const unsigned turn = atomicInc(turns, blockDim.x - 1);
+  if (writes && turn == 4) cells[5] = 0;  // blamed
+  require(cells[turn] == 0);              // blamed
 }
 
 }  // namespace
@@ -166,7 +167,11 @@ PROBE(two_barriers) { a_barrier_in_each_branch<<<1, 64>>>(); }
 PROBE(padding_unwritten) { copy_padded<<<1, 1>>>(gpu.scratch<Padded>(1)); }
 PROBE(shared_from_another_block) { left_by_the_last_block<<<2, 1>>>(gpu.scratch<int>(2)); }
 PROBE(overlapping_sizes) { word_over_bytes<<<1, 2>>>(gpu.scratch<unsigned>(1)); }
-PROBE(first_write_to_a_page) { write_among_reads<<<1, 6>>>(gpu.scratch<int>(6)); }
+
+PROBE(first_write_to_a_page) {
+  static int launches = 0;  // the first is counted, and so takes no short cuts
+  write_among_reads<<<1, 6>>>(gpu.scratch<int>(6), gpu.scratch<unsigned>(1), ++launches > 1);
+}
 
 PROBE(absent_value_dropped) {
   int* sum = gpu.scratch<int>(1);
