@@ -109,7 +109,7 @@ double launches_of(const Result& result) {
   return std::max(launches, 1.0);
 }
 
-std::string case_key(const Result& result) { return result.study + " " + case_id(result.problem); }
+std::string case_key(const Result& result) { return case_name(result.study, result.problem); }
 
 // By case_key.
 std::map<std::string, double> machine_drifts(const std::vector<Pair>& pairs) {

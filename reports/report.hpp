@@ -141,6 +141,11 @@ struct Result {
 };
 
 // With the study and the variant, this names one result.
+// Names a case among those of all studies.
+inline std::string case_name(const std::string& study, const Case& problem) {
+  return study + " " + case_id(problem);
+}
+
 inline std::string case_id(const Result& result) {
   return result.saved_case_id.empty() ? case_id(result.problem) : result.saved_case_id;
 }

@@ -105,8 +105,7 @@ void Supervisor::run(const std::vector<Job>& jobs, std::unique_ptr<WorkerLink> f
     std::unique_ptr<WorkerLink> worker = lane == 0 ? std::move(first_worker) : nullptr;
     while (const std::optional<std::size_t> i = next()) {
       const Job& job = jobs[*i];
-      progress.start_step(
-          fmt::format("{}{} {}", emulated ? "emulating " : "", job.study, case_id(job.problem)));
+      progress.start_step((emulated ? "emulating " : "") + case_name(job.study, job.problem));
       Watch watch(job, timeout_seconds.value_or(default_timeout_seconds(job, emulated)),
                   outcomes[*i]);
       while (!watch.is_finished()) {

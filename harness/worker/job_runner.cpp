@@ -133,7 +133,7 @@ Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
       noisy.push_back(result.variant);
     }
   }
-  const std::string name = job.study + " " + case_id(job.problem);
+  const std::string name = case_name(job.study, job.problem);
   if (!noisy.empty()) {
     listener_(Warning{
         fmt::format("{}: the samples of {} are too noisy to rank", name, fmt::join(noisy, ", "))});

@@ -144,7 +144,7 @@ Plan make_plan(const RunOptions& options, Device& device, InputFile* file) {
             job.problem.values = file->values_label();
             file->array_for(job.problem);  // refuses values that the type cannot hold
           }
-          if (planned.insert(job.study + case_id(job.problem)).second) plan.jobs.push_back(job);
+          if (planned.insert(case_name(job.study, job.problem)).second) plan.jobs.push_back(job);
         }
       }
     } catch (const Misfit& misfit) {

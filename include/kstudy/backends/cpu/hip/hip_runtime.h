@@ -37,6 +37,7 @@
 #include <hip/detail/wave.h>
 #include <hip/hip_runtime_api.h>
 #include <hip/hip_vector_types.h>
+#include <kstudy/backends/index_macros.h>
 
 // Device code calls these without `std::` and without including anything.
 #include <assert.h>
@@ -61,16 +62,3 @@ extern const uint3 blockDim;
 extern const uint3 gridDim;
 extern const int warpSize;
 }
-
-#define hipThreadIdx_x (threadIdx.x)
-#define hipThreadIdx_y (threadIdx.y)
-#define hipThreadIdx_z (threadIdx.z)
-#define hipBlockIdx_x (blockIdx.x)
-#define hipBlockIdx_y (blockIdx.y)
-#define hipBlockIdx_z (blockIdx.z)
-#define hipBlockDim_x (blockDim.x)
-#define hipBlockDim_y (blockDim.y)
-#define hipBlockDim_z (blockDim.z)
-#define hipGridDim_x (gridDim.x)
-#define hipGridDim_y (gridDim.y)
-#define hipGridDim_z (gridDim.z)

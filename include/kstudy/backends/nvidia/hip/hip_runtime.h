@@ -15,6 +15,7 @@
 #include <hip/detail/loads.h>
 #include <hip/detail/wave.h>
 #include <hip/hip_vector_types.h>
+#include <kstudy/backends/index_macros.h>
 
 #define __HIPCC__ 1
 #ifdef __CUDA_ARCH__
@@ -29,18 +30,5 @@
   do {                                                                     \
     (kernel)<<<(grid), (block), (shared_bytes), (stream)>>>(__VA_ARGS__);  \
   } while (0)
-
-#define hipThreadIdx_x (threadIdx.x)
-#define hipThreadIdx_y (threadIdx.y)
-#define hipThreadIdx_z (threadIdx.z)
-#define hipBlockIdx_x (blockIdx.x)
-#define hipBlockIdx_y (blockIdx.y)
-#define hipBlockIdx_z (blockIdx.z)
-#define hipBlockDim_x (blockDim.x)
-#define hipBlockDim_y (blockDim.y)
-#define hipBlockDim_z (blockDim.z)
-#define hipGridDim_x (gridDim.x)
-#define hipGridDim_y (gridDim.y)
-#define hipGridDim_z (gridDim.z)
 
 #endif  // __CUDACC__
