@@ -2,7 +2,7 @@
 #include "probe.hpp"
 
 static __device__ int table[10];
-static __device__ int unfetched[2];
+static __device__ int unfetched[2], exported[2];
 static __constant__ int factor;
 template <class T>
 __device__ T typed_table[4];
@@ -68,6 +68,21 @@ __global__ void point_past_own_array(int* out, int index) {
   const int* const end = &cells[index];
   *out = static_cast<int>(end - cells);
 }
+
+struct __attribute__((packed)) Packed {
+  char tag;
+  int cells[2];
+};
+
+__global__ void sum_rows_to_their_end(int* out, int rows) {
+  const int cells[2][2] = {{1, 2}, {3, 4}};
+  const Packed packed{0, {5, 6}};
+  const dim3 sides = rows > 0 ? blockDim : dim3(1);
+  *out = packed.cells[sides.x];
+  for (const int* cell = cells[0]; cell != cells[rows]; ++cell) *out += *cell;
+}
+
+__global__ void export_address(int** out) { *out = exported; }
 
 __global__ void peek(int* out, const int* cell) { *out = *cell; }
 
@@ -151,6 +166,18 @@ PROBE(device_address_of_a_variable) {
   void* address = nullptr;
   kstudy::check(hipGetSymbolAddress(&address, HIP_SYMBOL(table)));
   peek<<<1, 1>>>(gpu.scratch<int>(1), static_cast<int*>(address) + 1);
+}
+
+PROBE(address_from_a_kernel) {
+  int** address = gpu.scratch<int*>(1);
+  export_address<<<1, 1>>>(address);
+  peek<<<1, 1>>>(gpu.scratch<int>(1), read_back(address));
+}
+
+PROBE(row_as_an_end_pointer) {
+  int* sum = gpu.scratch<int>(1);
+  sum_rows_to_their_end<<<1, 1>>>(sum, 2);
+  EXPECT(read_back(sum) == 16);
 }
 
 PROBE(host_constant_pointer) {

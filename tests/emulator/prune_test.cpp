@@ -44,9 +44,10 @@ TEST_CASE("a block hook goes if another or a barrier comes before any call or ju
   check_block_hooks(".L1:\nH\n\tret\n.L2:\nH\n");
 }
 
-TEST_CASE("an access hook goes only if its address is in the function's own frame") {
+TEST_CASE("an access hook goes only if its address is a local's or a built-in variable's") {
   const std::string local = "\tleaq\t-80(%rbp), %rax\n";
   CHECK_FALSE(keeps_access_hook(local));
+  CHECK_FALSE(keeps_access_hook("\tmovq\tgridDim@GOTPCREL(%rip), %rax\n\tleaq\t4(%rax), %rax\n"));
   CHECK_FALSE(keeps_access_hook(local + "\tmovl\t-4(%rbp), %edx\n\taddq\t%rdx, %rax\n"));
 
   CHECK(keeps_access_hook("\tmovq\t-8(%rbp), %rax\n"));

@@ -29,6 +29,8 @@ VERDICTS = {
         "host_static_pointer": ("out_of_bounds", "writes"),
         "host_address_of_a_variable": ("out_of_bounds", "host's address of __device__ `unfetched`"),
         "device_address_of_a_variable": None,
+        "address_from_a_kernel": None,
+        "row_as_an_end_pointer": None,
         "host_constant_pointer": ("out_of_bounds", "a constant in host memory"),
         "after_free": ("out_of_bounds", "has been freed"),
         "host_writes_device_memory": ("out_of_bounds", "only by copies"),

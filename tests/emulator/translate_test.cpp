@@ -80,25 +80,74 @@ TEST_CASE("every variable of a declaration is registered, and no function") {
   }
 }
 
+bool checks_i(const std::string& statements) {
+  return becomes("checked_index; void f(T (&r)[4], Row& row, T* p) { T a[4], b[2][2]; " +
+                     statements + "} namespace n { struct S { T const late[2]; }; }",
+                 ">((i),");
+}
+
 TEST_CASE("an index into an array is checked, wherever the access stands") {
-  for (const std::string access :
-       {"a[i] = 1;", "x = y * a[i];", "if (x) a[i]++;", "if (x) {} a[i]++;", "f(x, a[i]);",
-        "return (long)a[i];", "x = y * s.a[i];", "x = b[j][i];", "x = r[i];", "x = p[2 * a[i]];"}) {
+  for (const std::string access : {"a[i] = 1;",
+                                   "x = y * a[i];",
+                                   "x += (p[j] * a[i]);",
+                                   "if (x) a[i]++;",
+                                   "{} a[i] = 0;",
+                                   "f(x, y * a[i]);",
+                                   "return (long)a[i];",
+                                   "f((float)a[i]);",
+                                   "if (x > a[i]);",
+                                   "T x = y >> a[i];",
+                                   "x = y && a[i];",
+                                   "x = y & a[i];",
+                                   "T v = {x, a[i]};",
+                                   "T v{x, a[i]};",
+                                   "case 1: a[i] = 0;",
+                                   "for (T x = 0; x < a[i]; ++x);",
+                                   "x = y * s.m[i];",
+                                   "x = p->m[i];",
+                                   "x = b[j][i];",
+                                   "x = r[i];",
+                                   "x = row[i];",
+                                   "x = p[2 * a[i]];",
+                                   "x = n::S::late[i];",
+                                   "auto& c = a; c[i] = 0;",
+                                   "f([&] { return a[i]; });",
+                                   "__shared__ S s; s.m[i] = 0;",
+                                   "{ __shared__ T a[4]; } a[i] = 0;",
+                                   "struct L { T g() { return late[i]; } };"}) {
     CAPTURE(access);
-    CHECK(becomes("checked_index; T a[4], b[2][2]; void f(T (&r)[4]) {" + access + "}", ">((i),"));
+    CHECK(checks_i(access));
   }
 }
 
-TEST_CASE("a declaration, a type, an address and a watched array get no check") {
-  for (const std::string other :
-       {"T a[i];", "T x = f(), a[i];", "T* a[i];", "A<T> a[i];", "decltype(x) a[i];",
-        "struct {} a[i];", "void f(T* a[i]);", "void f(int, T (*a[i])());", "for (T x, a[i];;);",
-        "bool operator==(A) {} T* a[i];", "p = new T[i]; using U = T[i];", "T* S::a[i];",
-        "const auto [x, y] = p; auto [i, j] = p;", "p = &a[i];", "p = &(a[i]);", "x = a[0][i];",
-        "x = p[i];", "__shared__ alignas(16) T s[4]; s[i] = 1;",
-        "__device__ T d[4]; void f() { d[i] = 1; }"}) {
+TEST_CASE("a declaration, a type, an address, a pointer and a shared array get no check") {
+  for (const std::string other : {"T a[i];",
+                                  "T x = f(), a[i];",
+                                  "T x{}, a[i];",
+                                  "T* a[i];",
+                                  "::n::A<T, 2> a[i];",
+                                  "decltype(x) a[i];",
+                                  "struct {} a[i];",
+                                  "struct L { void g(T* a[i]); };",
+                                  "T (*a[i])();",
+                                  "for (T x, a[i];;);",
+                                  "case 1: T* a[i];",
+                                  "if (x) {} T* a[i];",
+                                  "[](T* a[i]) {};",
+                                  "p = new T[i];",
+                                  "using U = a[i];",
+                                  "x = sizeof(a[i]);",
+                                  "x = __builtin_offsetof(S, a[i]);",
+                                  "const auto [x] = p; auto [i] = p;",
+                                  "p = &a[i];",
+                                  "p = (T*)&(a[i]);",
+                                  "x = b[0][i];",
+                                  "x = p[i];",
+                                  "x = b[({ j; })][i];",
+                                  "__shared__ alignas(16) T s[4]; s[i] = 1;",
+                                  "} __global__ void __launch_bounds__(a[i]) k() {"}) {
     CAPTURE(other);
-    CHECK_FALSE(becomes("checked_index; T a[4]; " + other, ">((i"));
+    CHECK_FALSE(checks_i(other));
   }
 }
 

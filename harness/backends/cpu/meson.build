@@ -11,8 +11,13 @@ if not fibers_dep.found() or not backtrace_dep.found()
 endif
 
 translator = static_library('kstudy-translator',
-  'compiler/declarations.cpp', 'compiler/indices.cpp', 'compiler/latches.cpp',
-  'compiler/local_addresses.cpp', 'compiler/prune.cpp', 'compiler/tokens.cpp',
+  'compiler/declarations.cpp',
+  'compiler/indices.cpp',
+  'compiler/latches.cpp',
+  'compiler/local_addresses.cpp',
+  'compiler/outline.cpp',
+  'compiler/prune.cpp',
+  'compiler/tokens.cpp',
   'compiler/translate.cpp',
   include_directories: includes, dependencies: fmt_dep)
 translator_dep = declare_dependency(link_with: translator, dependencies: fmt_dep)

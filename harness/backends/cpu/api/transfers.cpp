@@ -74,6 +74,18 @@ void shadow_rows(const Transfer& request, const Side& side, const CodeSite& site
   }
 }
 
+// A kernel may hand the host a variable's address, which is then as good as hipGetSymbolAddress's.
+void note_addresses_read_back(const Transfer& request, const Side& to) {
+  constexpr std::size_t most_bytes = 4096;  // larger copies are data
+  if (request.width > most_bytes) return;
+  for (std::size_t offset = 0; offset + sizeof(void*) <= request.width; offset += sizeof(void*)) {
+    std::uintptr_t word = 0;
+    std::memcpy(&word, reinterpret_cast<void*>(to.address + offset), sizeof word);
+    Region* region = region_near(word);
+    if (region != nullptr && region->holds(word, 1)) region->address_requested = true;
+  }
+}
+
 Work work_of(const Transfer& request, const Side& to, const Side& from) {
   const std::uint64_t bytes = request.width * request.height;
   if (!to.on_device()) return transfer_work(Engine::download, bytes);
@@ -122,6 +134,7 @@ hipError_t transfer(const Transfer& request) {
       std::memmove(target, reinterpret_cast<void*>(from.address + row * from.pitch), request.width);
     }
   }
+  if (from.on_device() && !to.on_device()) note_addresses_read_back(request, to);
   end_operation(work_of(request, to, from));
   if (host_waits(request, to, from)) host_waits_for(clock_of(stream));
   return hipSuccess;

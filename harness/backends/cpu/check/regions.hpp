@@ -26,7 +26,7 @@ struct Region {
   std::string name{};  // as a finding says it
   bool freed = false;
   bool owned_by_harness = false;
-  bool address_requested = false;  // of a symbol, by hipGetSymbolAddress
+  bool address_requested = false;  // of a symbol, by hipGetSymbolAddress or a copy
   Track** shadow = nullptr;        // shadow.hpp's
 
   bool is_symbol() const { return space == Space::symbol || space == Space::constant; }

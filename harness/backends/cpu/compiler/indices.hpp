@@ -1,4 +1,4 @@
-// Puts a check around each index into a local or constant array.
+// Puts a check around each index into a local, member or constant array.
 #pragma once
 
 #include "harness/backends/cpu/compiler/tokens.hpp"

@@ -17,6 +17,12 @@ std::string register_in(std::string_view operand) {
              : "";
 }
 
+// "%rbp" for "-8(%rbp)".
+std::string_view base_of(std::string_view address) {
+  const std::size_t open = address.find('(') + 1;
+  return address.substr(open, address.size() - open - 1);
+}
+
 bool writes_only_its_last_operand(std::string_view operation) {
   static constexpr std::array<std::string_view, 12> known{"movq", "movl", "movslq", "leaq",
                                                           "leal", "addq", "addl",   "subq",
@@ -47,7 +53,9 @@ void LocalAddresses::follow(std::string_view line) {
   }
   const std::string_view source = line.substr(tab + 1, comma - tab - 1);
   const std::string_view target = line.substr(comma + 2);
-  const bool local = (operation == "leaq" && source.ends_with("(%rbp)")) ||
+  // The compiler hooks these two although they are constant, because dim3 has a constructor.
+  const bool built_in = source.starts_with("blockDim@") || source.starts_with("gridDim@");
+  const bool local = built_in || (operation == "leaq" && is_local(base_of(source))) ||
                      (operation == "movq" && is_local(source)) ||
                      (operation == "addq" && (is_local(source) || is_local(target))) ||
                      (operation == "subq" && source.starts_with('$') && is_local(target));

@@ -1,4 +1,5 @@
-// Follows x86-64 instructions, to tell which registers point into the function's own frame.
+// Follows x86-64 instructions, to tell which registers point into the function's own frame, or
+// at the launch's dimensions.
 #pragma once
 
 #include <set>

@@ -76,6 +76,12 @@ bool Tokens::is_name(std::size_t i) const {
   return !text.empty() && !is_digit(text[0]) && std::ranges::all_of(text, is_name_character);
 }
 
+bool Tokens::is_number(std::size_t i) const { return i < size() && is_digit((*this)[i][0]); }
+
+bool Tokens::is_any(std::size_t i, std::initializer_list<std::string_view> texts) const {
+  return std::ranges::find(texts, (*this)[i]) != texts.end();
+}
+
 bool Tokens::spell(std::size_t i, std::string_view characters) const {
   for (std::size_t n = 0; n < characters.size(); ++n) {
     if ((*this)[i + n] != characters.substr(n, 1)) return false;

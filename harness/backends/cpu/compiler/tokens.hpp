@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -24,6 +25,8 @@ class Tokens {
   std::size_t size() const { return tokens_.size(); }
   std::string_view operator[](std::size_t i) const { return i < size() ? tokens_[i].text : ""; }
   bool is_name(std::size_t i) const;
+  bool is_number(std::size_t i) const;
+  bool is_any(std::size_t i, std::initializer_list<std::string_view> texts) const;
   bool in_system_header(std::size_t i) const { return tokens_[i].system; }
 
   // Whether the tokens from `i` on are these characters, one each.

@@ -53,12 +53,11 @@
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_DYNAMIC_SHARED(type, name) extern __shared__ type name[];
 
-// Constant for the life of a thread. Saying so keeps their reads out of the instrumentation,
-// but only for a type with no constructor, so none is a dim3.
+// Constant for the life of a thread. Saying so keeps their reads out of the instrumentation.
 extern "C" {
 extern const uint3 threadIdx;
 extern const uint3 blockIdx;
-extern const uint3 blockDim;
-extern const uint3 gridDim;
+extern const dim3 blockDim;
+extern const dim3 gridDim;
 extern const int warpSize;
 }
