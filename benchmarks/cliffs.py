@@ -66,13 +66,19 @@ def main() -> int:
 
     sides = list(range(1, 65)) if options.every_side else SHORT_SIDES
     dtypes = options.dtype or ELEMENT_BYTES
-    by_dtype = {dtype: measure(options.kstudy, dtype, sides) for dtype in dtypes}
-    ranked = sorted((case for cases in by_dtype.values() for case in cases), key=of_copy)
+    measured: list[Case] = []
+
+    # Each type takes most of a minute, so its row is printed as soon as it is known.
+    def measured_row(dtype: str) -> list[str]:
+        cases = measure(options.kstudy, dtype, sides)
+        measured.extend(cases)
+        return summary(dtype, cases)
 
     print_table(
         ["type", "cases", "median", "worst with a side up to 64", "worst of the rest"],
-        [summary(dtype, cases) for dtype, cases in by_dtype.items()],
+        map(measured_row, dtypes),
     )
+    ranked = sorted(measured, key=of_copy)
     print()
     print_table(
         ["case", "of the copy"],

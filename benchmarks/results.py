@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -90,5 +91,5 @@ def run(kstudy: Path, arguments: Sequence[str]) -> Json:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """As Markdown."""
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(row) + " |")
+    for row in chain([header, ["---"] * len(header)], rows):
+        print("| " + " | ".join(row) + " |", flush=True)
