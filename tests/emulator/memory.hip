@@ -82,7 +82,11 @@ __global__ void sum_rows_to_their_end(int* out, int rows) {
   for (const int* cell = cells[0]; cell != cells[rows]; ++cell) *out += *cell;
 }
 
-__global__ void export_address(int** out) { *out = exported; }
+struct Address {
+  const int* cells;
+};
+
+__global__ void export_address(Address* out) { out->cells = exported; }
 
 __global__ void peek(int* out, const int* cell) { *out = *cell; }
 
@@ -169,9 +173,9 @@ PROBE(device_address_of_a_variable) {
 }
 
 PROBE(address_from_a_kernel) {
-  int** address = gpu.scratch<int*>(1);
+  auto* address = gpu.scratch<Address>(1);
   export_address<<<1, 1>>>(address);
-  peek<<<1, 1>>>(gpu.scratch<int>(1), read_back(address));
+  peek<<<1, 1>>>(gpu.scratch<int>(1), read_back(address).cells);
 }
 
 PROBE(row_as_an_end_pointer) {
