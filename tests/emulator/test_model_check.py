@@ -1,4 +1,4 @@
-"""scripts/model-check's rank correlation, on made-up reports."""
+"""scripts/model-check's rank correlation, on made-up reports and a published one."""
 
 import json
 import subprocess
@@ -43,3 +43,12 @@ def test_a_report_with_nothing_to_compare_is_refused(kstudy):
     done = check_order(kstudy, [])
     assert done.returncode == 2
     assert "--emulate" in done.stderr
+
+
+def test_the_model_still_orders_the_cases_that_it_was_fitted_to(kstudy):
+    """A change to the emulator's hooks moves the costs, which no saved report shows."""
+    report = kstudy.source / "reports/published/h100-default.json"
+    command = [kstudy.source / "scripts/model-check", "order", report, "--recount", kstudy.program]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count("| transpose |") == done.stdout.count("| reduction |") == 3
