@@ -1,11 +1,11 @@
 #include "harness/backends/cpu/check/sites.hpp"
-#include "harness/backends/cpu/check/windows.hpp"
 
 #include <execinfo.h>
 
 #include <deque>
 #include <map>
 
+#include "harness/backends/cpu/check/windows.hpp"
 #include "harness/backends/cpu/run/fibers.hpp"
 
 namespace kstudy::emulator {
