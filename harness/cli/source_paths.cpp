@@ -1,8 +1,7 @@
 #include "harness/cli/source_paths.hpp"
 
-#include <fstream>
-
 #include "harness/cli/installation.hpp"
+#include "reports/source_text.hpp"
 
 namespace kstudy {
 namespace {
@@ -13,10 +12,7 @@ void relocate(SourceLine& source) {
                                            .lexically_relative(variants_folder_when_built());
   if (inside.empty() || *inside.begin() == "..") return;
   source.file = "variants" / inside;
-  if (!source.text.empty()) return;
-  std::ifstream file(variants_folder() / inside);
-  for (int line = 0; line < source.line; ++line) std::getline(file, source.text);
-  source.text.erase(0, source.text.find_first_not_of(' '));
+  if (source.text.empty()) source.text = line_text(variants_folder() / inside, source.line);
 }
 
 }  // namespace

@@ -4,9 +4,10 @@
 #include <link.h>
 
 #include <algorithm>
-#include <fstream>
 #include <map>
 #include <string_view>
+
+#include "reports/source_text.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -46,16 +47,6 @@ bool is_in_copy_function(std::uintptr_t address) {
   const std::optional<LinkedSymbol> symbol = linked_symbol_at(address);
   return symbol && symbol->name.ends_with('_') &&
          contains_any(symbol->name, {"aSERKS", "aSEOS", "C1ERKS", "C2ERKS", "C1EOS", "C2EOS"});
-}
-
-std::string line_text(const std::string& file, int number) {
-  std::ifstream source(file);
-  std::string text;
-  for (int line = 0; line < number; ++line) {
-    if (!std::getline(source, text)) return "";
-  }
-  text.erase(text.find_last_not_of(" \t\r") + 1);
-  return text.erase(0, text.find_first_not_of(" \t"));
 }
 
 // Line 0 if nothing that was inlined at this address is the user's.

@@ -13,12 +13,6 @@ constexpr std::string_view shared_spacing =
     " __attribute__((aligned(65536), abi_tag(\"kstudy_shared\"))) ";
 constexpr std::string_view symbol_spacing = " __attribute__((aligned(4096))) ";
 
-// Words whose parentheses are not a parameter list.
-bool takes_parentheses(std::string_view word) {
-  return word == "__attribute__" || word == "alignas" || word == "decltype" ||
-         word == "__typeof__" || word == "__launch_bounds__";
-}
-
 std::size_t declaration_start(const Tokens& tokens, std::size_t at) {
   for (; at > 0; --at) {
     const std::string_view before = tokens[at - 1];
@@ -46,6 +40,11 @@ struct Variables {
   std::size_t start = 0;
   std::vector<Declarator> declarators;
   std::size_t semicolon = 0;
+
+  // Whether the word stands before the first name.
+  bool says(const Tokens& tokens, std::string_view word) const {
+    return find(tokens, start, declarators[0].name, word).has_value();
+  }
 };
 
 // Reads one declarator and the type before it. Returns nothing for a function or a lambda.
@@ -54,7 +53,7 @@ std::optional<Declarator> read_declarator(const Tokens& tokens, std::size_t i) {
   bool class_head = false;
   while (i < tokens.size()) {
     const std::string_view text = tokens[i];
-    if (takes_parentheses(text)) {
+    if (takes_parentheses(tokens, i)) {
       i = tokens.skip(i + 1);
     } else if (text == "<") {
       const std::optional<std::size_t> close = tokens.find_partner(i);
@@ -127,6 +126,17 @@ void point_at_dynamic_shared(Tokens& tokens, const Declarator& declarator) {
 
 }  // namespace
 
+std::vector<std::string_view> writable_variables(const Tokens& tokens, std::size_t at) {
+  const std::optional<Variables> variables = read_variables(tokens, at);
+  if (!variables || variables->says(tokens, "const") || variables->says(tokens, "constexpr"))
+    return {};
+  std::vector<std::string_view> names;
+  names.reserve(variables->declarators.size());
+  for (const Declarator& declarator : variables->declarators)
+    names.push_back(tokens[declarator.name]);
+  return names;
+}
+
 void translate_global(Tokens& tokens, std::size_t at) {
   tokens.erase(at, at + 1);
   std::size_t body = at;
@@ -155,7 +165,7 @@ void translate_shared(Tokens& tokens, std::size_t at) {
   // alignas is only valid before the first specifier, where __shared__ may have stood.
   std::size_t specifier = at + 1;
   while (tokens[specifier] == "alignas") specifier = tokens.skip(specifier + 1);
-  if (!find(tokens, variables->start, first_name, "static")) {
+  if (!variables->says(tokens, "static")) {
     tokens.insert_before(specifier, "static ");
   }
 
@@ -179,20 +189,20 @@ void translate_device(Tokens& tokens, std::size_t at) {
   tokens.erase(at, at + 1);
   const std::optional<Variables> variables = read_variables(tokens, at);
   if (!variables) return;
-  const auto says = [&](std::string_view word) {
-    return find(tokens, variables->start, variables->declarators[0].name, word).has_value();
-  };
   const bool constant = tokens[at] == "__constant__";
-  if (says("__shared__") || (!constant && says("__constant__"))) return;
+  if (variables->says(tokens, "__shared__") ||
+      (!constant && variables->says(tokens, "__constant__")))
+    return;
 
   for (const Declarator& declarator : variables->declarators) {
-    if (says("extern") && !declarator.initialized) continue;
+    if (variables->says(tokens, "extern") && !declarator.initialized) continue;
     tokens.insert_before(declarator.end, symbol_spacing);
     const std::string_view name = tokens[declarator.name];
-    call_after(tokens, *variables, declarator,
-               says("template") ? fmt::format("declare_symbol_template(\"{}\", {})", name, constant)
-                                : fmt::format("declare_symbol(&{0}, sizeof({0}), \"{0}\", {1})",
-                                              name, constant));
+    call_after(
+        tokens, *variables, declarator,
+        variables->says(tokens, "template")
+            ? fmt::format("declare_symbol_template(\"{}\", {})", name, constant)
+            : fmt::format("declare_symbol(&{0}, sizeof({0}), \"{0}\", {1})", name, constant));
   }
 }
 

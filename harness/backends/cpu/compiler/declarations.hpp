@@ -5,6 +5,9 @@
 
 namespace kstudy::emulator {
 
+// The names that it declares; none for a function or for constants.
+std::vector<std::string_view> writable_variables(const Tokens& tokens, std::size_t at);
+
 void translate_global(Tokens& tokens, std::size_t at);
 void translate_shared(Tokens& tokens, std::size_t at);
 // __device__ or __constant__

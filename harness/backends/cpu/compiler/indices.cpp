@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "harness/backends/cpu/compiler/declarations.hpp"
 #include "harness/backends/cpu/compiler/outline.hpp"
 
 namespace kstudy::emulator {
@@ -73,11 +74,8 @@ void wrap(Tokens& tokens, const Subscript& subscript) {
 class WatchedNames {
  public:
   void note_declaration(const Tokens& tokens, std::size_t at, std::size_t depth) {
-    if (tokens.is_any(at - 1, {"const", "constexpr"})) return;
-    for (; !tokens.is_any(at, {"", ";", "(", "const", "constexpr"}); at = tokens.skip(at)) {
-      if (tokens.is_any(at + 1, {"[", ",", ";", "="})) names_.emplace_back(tokens[at], depth);
-      if (tokens.is_any(at, {"__attribute__", "alignas", "decltype"})) ++at;
-    }
+    for (const std::string_view name : writable_variables(tokens, at))
+      names_.emplace_back(name, depth);
   }
 
   void leave_scopes_below(std::size_t depth) {
@@ -97,8 +95,8 @@ class WatchedNames {
 void check_indices(Tokens& tokens) {
   Outline outline(tokens);
   WatchedNames watched;
-  std::set<std::string_view>
-      arrays;  // anywhere in the file: a member may be declared after its use
+  // Of the whole file, since a member may be declared after its use.
+  std::set<std::string_view> arrays;
   std::vector<Subscript> subscripts;
   bool checks_declared = false;
   for (std::size_t i = 0; i < tokens.size(); outline.step(i++)) {

@@ -135,8 +135,9 @@ bool compile(const Command& command) {
                  {"-S", translated.path, "-o", assembly.path}})) {
     return false;
   }
-  rewrite_file(assembly.path, kstudy::emulator::add_latches);
-  rewrite_file(assembly.path, kstudy::emulator::prune_hooks);
+  rewrite_file(assembly.path, [](std::string_view text) {
+    return kstudy::emulator::prune_hooks(kstudy::emulator::add_latches(text));
+  });
 
   // No -fsanitize here: the hooks come from the worker, not from a sanitizer's library.
   return succeeds({command.compiler,

@@ -3,14 +3,10 @@
 namespace kstudy::emulator {
 namespace {
 
-bool is_part_of_type(const Tokens& tokens, std::size_t i) {
-  return tokens.is_any(i, {"__attribute__", "alignas", "decltype", "typeof", "__typeof__"});
-}
-
 // Whether a type and then a name come first, as in `const a::B<T>* c`.
 bool starts_declaration(const Tokens& tokens, std::size_t i) {
   for (int names = 0; names < 2;) {
-    if (tokens.is_any(i, {"struct", "union", "class", "enum"}) || is_part_of_type(tokens, i) ||
+    if (tokens.is_any(i, {"struct", "union", "class", "enum"}) || takes_parentheses(tokens, i) ||
         tokens.spell(i, "[[")) {
       return true;
     }
@@ -46,11 +42,6 @@ bool is_lone(const Tokens& tokens, std::size_t i) {
 
 }  // namespace
 
-bool is_identifier(const Tokens& tokens, std::size_t i) {
-  return tokens.is_name(i) && !tokens.is_any(i, {"return", "else", "do", "case", "throw", "and",
-                                                 "or", "not", "delete", "operator"});
-}
-
 Outline::Level Outline::open_brace(std::size_t at) const {
   const Level& outer = levels_.back();
   const bool in_list = tokens_[at - 1] == "{" && outer.holds == Holds::expression;
@@ -66,7 +57,7 @@ Outline::Level Outline::open_brace(std::size_t at) const {
 }
 
 Outline::Holds Outline::parenthesised(std::size_t at) const {
-  if (!is_evaluated() || is_part_of_type(tokens_, at - 1) ||
+  if (!is_evaluated() || takes_parentheses(tokens_, at - 1) ||
       tokens_.is_any(at - 1, {"]", "sizeof", "alignof", "typeid", "__builtin_offsetof"})) {
     return Holds::types;  // after `]` come a lambda's parameters
   }

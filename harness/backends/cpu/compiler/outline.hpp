@@ -8,9 +8,6 @@
 
 namespace kstudy::emulator {
 
-// A name that is not a keyword with which a statement or an operand can begin.
-bool is_identifier(const Tokens& tokens, std::size_t i);
-
 class Outline {
  public:
   explicit Outline(const Tokens& tokens) : tokens_(tokens) {}

@@ -161,4 +161,14 @@ void Tokens::fail(std::size_t i, std::string_view message) const {
                          ": error: " + std::string(message));
 }
 
+bool is_identifier(const Tokens& tokens, std::size_t i) {
+  return tokens.is_name(i) && !tokens.is_any(i, {"return", "else", "do", "case", "throw", "and",
+                                                 "or", "not", "delete", "operator"});
+}
+
+bool takes_parentheses(const Tokens& tokens, std::size_t i) {
+  return tokens.is_any(i,
+                       {"__attribute__", "alignas", "decltype", "__typeof__", "__launch_bounds__"});
+}
+
 }  // namespace kstudy::emulator

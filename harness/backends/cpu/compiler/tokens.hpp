@@ -65,4 +65,9 @@ class Tokens {
   std::map<std::size_t, Edit> edits_;
 };
 
+// A name that is not a keyword with which a statement or an operand can begin.
+bool is_identifier(const Tokens& tokens, std::size_t i);
+// A word of a declaration whose parentheses are not a parameter list.
+bool takes_parentheses(const Tokens& tokens, std::size_t i);
+
 }  // namespace kstudy::emulator

@@ -16,10 +16,6 @@ constexpr std::string_view prelude =
     "void* kstudy_memmove(void*, const void*, decltype(sizeof 0)) noexcept; "
     "void* kstudy_memset(void*, int, decltype(sizeof 0)) noexcept; }\n";
 
-bool ends_a_name(const Tokens& tokens, std::size_t i) {
-  return tokens.is_name(i) && tokens[i] != "else" && tokens[i] != "do" && tokens[i] != "return";
-}
-
 // Walks back over `a::b<T>`, `(kernel)`, `table[i]` or `pick(n)`, from the token after it.
 std::size_t kernel_start(const Tokens& tokens, std::size_t i) {
   for (;;) {
@@ -29,10 +25,10 @@ std::size_t kernel_start(const Tokens& tokens, std::size_t i) {
     }
     if (tokens[i - 1] == ")") {
       i = tokens.partner(i - 1);
-      if (ends_a_name(tokens, i - 1) || tokens[i - 1] == ">") continue;
+      if (is_identifier(tokens, i - 1) || tokens[i - 1] == ">") continue;
       return i;
     }
-    if (!ends_a_name(tokens, i - 1)) tokens.fail(i, "expected a kernel before <<<");
+    if (!is_identifier(tokens, i - 1)) tokens.fail(i, "expected a kernel before <<<");
     i -= tokens[i - 2] == "template" ? 2 : 1;
     if (tokens[i - 1] == ".") {
       --i;
@@ -40,7 +36,7 @@ std::size_t kernel_start(const Tokens& tokens, std::size_t i) {
       i -= 2;
     } else if (tokens.spell(i - 2, "::")) {
       i -= 2;
-      if (!ends_a_name(tokens, i - 1) && tokens[i - 1] != ">") return i;
+      if (!is_identifier(tokens, i - 1) && tokens[i - 1] != ">") return i;
     } else {
       return i;
     }
