@@ -1,37 +1,53 @@
-// From threads to a block: shuffles within each wave, one trip through shared memory, and shuffles
-// again. An input that one block can load at once needs nothing more.
+// From threads to a block: one trip through shared memory, and shuffles in the first wave. An input
+// that one block can load at once needs nothing more.
 #pragma once
 
+#include "compensated.hpp"
 #include "thread.hpp"
 
 namespace tuned_reduction {
 
+// What the block that writes the result combines in.
+template <class T, class Op>
+using GrandTotal = std::conditional_t<std::is_same_v<T, double> && std::is_same_v<Op, kstudy::Sum>,
+                                      Compensated, Total<T, Op>>;
+
+template <class A>
+__device__ __forceinline__ A swap_lanes(A value, unsigned distance) {
+  if constexpr (std::is_same_v<A, Compensated>) {
+    return A(swap_lanes(value.sum, distance), swap_lanes(value.lost, distance));
+  } else {
+    return __shfl_xor_sync(0xffffffff, value, distance);
+  }
+}
+
 // Lanes are combined in groups of 32 on waves of 64 too, so that every loop here is unrolled.
 inline constexpr unsigned group_size = 32;
 
-// Gives each lane the result of its group of `Lanes`. All lanes of a wave must call it.
-template <class Op, unsigned Lanes, class A>
-__device__ __forceinline__ A fold_lanes(A value) {
+// Gives the first wave the block's result. A barrier must come between two calls.
+template <class Op, unsigned Threads, class A>
+__device__ __forceinline__ A fold_block(A value) {
+  constexpr unsigned groups = Threads / group_size;
+  __shared__ A values[Threads];
+  values[threadIdx.x] = value;
+  __syncthreads();  // every thread's value is written
+  if (threadIdx.x / warpSize != 0) return value;
+
+  A column[groups];
 #pragma unroll
-  for (unsigned distance = Lanes / 2; distance > 0; distance /= 2) {
-    value = Op{}(value, __shfl_xor_sync(0xffffffff, value, distance));
+  for (unsigned group = 0; group < groups; ++group) {
+    column[group] = values[group * group_size + threadIdx.x % group_size];
+  }
+  value = fold_tree<Op, groups>(column);
+#pragma unroll
+  for (unsigned distance = group_size / 2; distance > 0; distance /= 2) {
+    value = Op{}(value, swap_lanes(value, distance));
   }
   return value;
 }
 
-// Gives every thread the block's result. A barrier must come between two calls.
-template <class Op, unsigned Threads, class A>
-__device__ __forceinline__ A fold_block(A value) {
-  constexpr unsigned groups = Threads / group_size;
-  __shared__ A group_results[groups];
-  value = fold_lanes<Op, group_size>(value);
-  if (threadIdx.x % group_size == 0) group_results[threadIdx.x / group_size] = value;
-  __syncthreads();  // every group's result is written
-  return fold_lanes<Op, groups>(group_results[threadIdx.x % groups]);
-}
-
 template <class T, class Op>
-__device__ __forceinline__ kstudy::Reduced<T, Op> to_result(Total<T, Op> total) {
+__device__ __forceinline__ kstudy::Reduced<T, Op> to_result(GrandTotal<T, Op> total) {
   return static_cast<kstudy::Reduced<T, Op>>(static_cast<kstudy::Accumulator<T, Op>>(total));
 }
 
@@ -40,8 +56,8 @@ __device__ __forceinline__ kstudy::Reduced<T, Op> to_result(Total<T, Op> total) 
 template <class T, class Op, unsigned Threads, unsigned Items>
 __global__ __launch_bounds__(Threads, 1) void one_block(kstudy::Reduced<T, Op>* out,
                                                         Input<T> input) {
-  const Total<T, Op> total =
-      fold_block<Op, Threads>(fold_share<Op, Threads, Items>(input, 0, input.vector_count));
+  const GrandTotal<T, Op> mine{fold_share<Op, Threads, Items>(input, 0, input.vector_count)};
+  const GrandTotal<T, Op> total = fold_block<Op, Threads>(mine);
   if (threadIdx.x == 0) *out = to_result<T, Op>(total);
 }
 

@@ -52,26 +52,21 @@ __global__ __launch_bounds__(Threads, 1024 / Threads) void collector(kstudy::Red
                                                                      Input<T> input, unsigned span,
                                                                      Mailbox* mailboxes) {
   using A = Total<T, Op>;
-  const bool collects = blockIdx.x == 0;
+  if (blockIdx.x != 0) {
+    const unsigned share = blockIdx.x - 1;
+    const A mine = fold_block<Op, Threads>(fold_share<Op, Threads, Items>(input, share, span));
+    if (threadIdx.x == 0) post(mailboxes + share, mine);
+    return;
+  }
 
-  A total = Op::template identity<A>;
-  if (collects) {
-    // Mail is taken in a fixed order, so a float sum has the same bits every time.
+  // Mail is taken in a fixed order, so a float sum has the same bits every time.
+  GrandTotal<T, Op> total{Op::template identity<A>};
 #pragma unroll 1
-    for (unsigned share = threadIdx.x; share < gridDim.x - 1; share += Threads) {
-      total = Op{}(total, take<A>(mailboxes + share));
-    }
-  } else {
-    total = fold_share<Op, Threads, Items>(input, blockIdx.x - 1, span);
+  for (unsigned share = threadIdx.x; share < gridDim.x - 1; share += Threads) {
+    total = Op{}(total, GrandTotal<T, Op>{take<A>(mailboxes + share)});
   }
   total = fold_block<Op, Threads>(total);
-
-  if (threadIdx.x != 0) return;
-  if (collects) {
-    *out = to_result<T, Op>(total);
-  } else {
-    post(mailboxes + blockIdx.x - 1, total);
-  }
+  if (threadIdx.x == 0) *out = to_result<T, Op>(total);
 }
 
 template <class Op, unsigned Threads, unsigned Items, class T>

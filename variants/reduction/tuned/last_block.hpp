@@ -24,9 +24,9 @@ __global__ __launch_bounds__(Threads) void last_block(kstudy::Reduced<T, Op>* ou
   __syncthreads();  // `last` is written, and fold_block's shared memory is free again
 
   if (last) {
-    A total = Op::template identity<A>;
+    GrandTotal<T, Op> total{Op::template identity<A>};
     for (unsigned block = threadIdx.x; block < gridDim.x; block += Threads) {
-      total = Op{}(total, A{results[block]});
+      total = Op{}(total, GrandTotal<T, Op>{results[block]});
     }
     total = fold_block<Op, Threads>(total);
     if (threadIdx.x == 0) *out = to_result<T, Op>(total);
