@@ -16,7 +16,7 @@ FLOOR = 0.8
 MATRIX_BYTES = 70_000_000
 ELEMENT_BYTES = {"u8": 1, "f16": 2, "f32": 4, "f64": 8, "c128": 16}
 SHORT_SIDES = [1, 2, 3, 5, 8, 12, 16, 17, 24, 31, 32, 33, 47, 48, 63, 64]
-LONGER_SIDES = [65, 101, 127, 129, 211, 255, 257, 331, 511, 513, 1023, 1025, 2047, 4097]
+LONGER_SIDES = [65, 96, 127, 129, 135, 192, 255, 256, 257, 331, 384, 511, 513, 1025, 2047, 4097]
 
 
 def next_prime(number: int) -> int:
@@ -35,7 +35,7 @@ def measure(kstudy: Path, dtype: str, short_sides: list[int]) -> list[Case]:
     count = MATRIX_BYTES // ELEMENT_BYTES[dtype]
     odd = both_ways([*short_sides, *LONGER_SIDES, next_prime(math.isqrt(count) - 50)], count)
     # Round sides, which only the base address leaves unaligned.
-    pairs = [(side, count // side // 256 * 256) for side in (4, 64, 4096)]
+    pairs = [(side, count // side // 256 * 256) for side in (4, 64, 288, 4096)]
     round_ = [f"{a}x{b}" for pair in pairs for a, b in (pair, pair[::-1])]
 
     cases = []

@@ -28,7 +28,9 @@ def run_tuned(kstudy, study, shapes, *args, wave=32):
 
 
 def files_run(result):
-    return {Path(line["file"]).name for line in result["counters"]["lines"]}
+    """Under `tuned/`; a file in a folder there counts as the header that is named after it."""
+    paths = [line["file"].partition("tuned/")[2] for line in result["counters"]["lines"]]
+    return {Path(path.partition("/")[0]).stem + ".hpp" for path in paths}
 
 
 @pytest.fixture
@@ -41,7 +43,7 @@ def emulator(kstudy):
 @pytest.mark.parametrize(
     ("strategy", "dtype", "shape"),
     [
-        ("aligned.hpp", "u8", "288x160"),
+        ("aligned.hpp", "u8", "160x288"),
         ("aligned.hpp", "f16", "144x144"),
         ("aligned.hpp", "f32", "72x136"),
         ("aligned.hpp", "f64", "36x68"),
@@ -50,6 +52,13 @@ def emulator(kstudy):
         *(("gather.hpp", dtype, "2053x3") for dtype in ELEMENT_BYTES),
         *(("gather.hpp", dtype, "431x139") for dtype in ELEMENT_BYTES),
         ("bytes.hpp", "u8", "429x161"),
+        ("bytes.hpp", "u8", "429x97"),
+        # Many rows scatter well only if their number is not round.
+        ("scatter.hpp", "f16", "255x131"),
+        ("gather.hpp", "f16", "256x131"),
+        ("scatter.hpp", "f16", "128x131"),
+        ("scatter.hpp", "u8", "143x401"),
+        ("bytes.hpp", "u8", "256x401"),
     ],
 )
 def test_each_kind_of_matrix_gets_its_strategy(emulator, strategy, dtype, shape):
@@ -60,7 +69,7 @@ def test_each_kind_of_matrix_gets_its_strategy(emulator, strategy, dtype, shape)
 
 @pytest.mark.parametrize(
     ("dtype", "shape"),
-    [("f32", "1031x3"), ("f32", "1031x61"), ("u8", "429x161"), ("f16", "3x2053")],
+    [("f32", "1031x3"), ("f32", "1031x61"), ("u8", "429x61"), ("f16", "3x2053")],
 )
 def test_an_unaligned_transpose_writes_few_sectors_twice(emulator, dtype, shape):
     (result,) = run_tuned(emulator, "transpose", [shape], "--dtype", dtype, "--offset", 1)
@@ -70,6 +79,14 @@ def test_an_unaligned_transpose_writes_few_sectors_twice(emulator, dtype, shape)
     # rest. Short rows are stored as one run, whose ends go an element at a time.
     ends = 4 * cols if rows > cols else 2 * 16 // ELEMENT_BYTES[dtype]
     assert result["counters"]["store_sectors"] <= sectors + ends + 1
+
+
+@pytest.mark.parametrize("shape", ["429x161", "145x256"])
+def test_a_wide_matrix_of_bytes_writes_each_sector_once(emulator, shape):
+    (result,) = run_tuned(emulator, "transpose", [shape], "--dtype", "u8", "--offset", 1)
+    assert result["counters"]["store_sectors"] == math.ceil(
+        (1 + math.prod(result["case"]["shape"])) / 32
+    )
 
 
 @pytest.mark.parametrize("cols", [3, 4, 6, 8])
@@ -119,7 +136,7 @@ def test_a_matrix_too_tall_to_walk_down_is_transposed(kstudy, dtype, shape, wave
 @pytest.mark.parametrize("offset", [0, 1, 2, 3])
 def test_bytes_in_a_part_of_a_word_at_either_end_are_kept(kstudy, offset):
     # The last rows fall on either side of a tile's edge, and the last columns do too.
-    shapes = ["447x161", "448x162", "449x163", "450x249", "481x160"]
+    shapes = ["447x161", "448x162", "449x163", "450x249", "481x160", "144x96", "255x124", "257x128"]
     run_tuned(kstudy, "transpose", shapes, "--dtype", "u8", "--offset", offset)
 
 
@@ -147,15 +164,29 @@ def test_blocks_take_several_rounds_of_a_long_input(kstudy, wave):
     run_tuned(kstudy, "reduction", [270001], *args, wave=wave)
 
 
+def sum_of(kstudy, values):
+    np.save(kstudy.folder / "in.npy", values)
+    args = ["--variant", "tuned", "--op", "sum", "--input", "in.npy", "--output", "out.npy"]
+    kstudy.run("reduction", *args, "--no-timing")
+    return np.load(kstudy.folder / "out.npy").item()
+
+
 def test_a_float_sum_keeps_small_terms_beside_large_ones_that_cancel(kstudy):
     # In f32, 2^30 + 1 is 2^30: a block whose total is kept in f32 loses its ones.
     values = np.zeros(100_000, np.float32)
     values[[0, -1]] = 2**30, -(2**30)
     values[[64, 128, 50_000]] = 1
-    np.save(kstudy.folder / "in.npy", values)
-    args = ["--variant", "tuned", "--op", "sum", "--input", "in.npy", "--output", "out.npy"]
-    kstudy.run("reduction", *args, "--no-timing")
-    assert np.load(kstudy.folder / "out.npy").item() == 3
+    assert sum_of(kstudy, values) == 3
+
+
+@pytest.mark.parametrize("count", [1000, 100_000])
+@pytest.mark.parametrize(("middle", "expected"), [(1, 1), (np.inf, np.inf)])
+def test_a_double_sum_keeps_what_its_last_additions_round_away(kstudy, count, middle, expected):
+    values = np.zeros(count)
+    # Whichever two are added first, in one of the three rounds they are the large and the small.
+    for order in ([2**60, middle, -(2**60)], [middle, 2**60, -(2**60)], [2**60, -(2**60), middle]):
+        values[[0, count // 2, -1]] = order
+        assert sum_of(kstudy, values) == expected
 
 
 @pytest.mark.parametrize(

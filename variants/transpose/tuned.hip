@@ -9,42 +9,35 @@
 namespace tuned_transpose {
 namespace {
 
-// The tiles for each element size: the best of four to six choices on an H100, over the speed suite
-// and 50 other shapes. Small elements want large tiles, since their halo is up to 31 rows and
-// scatter.hpp takes more rows in a larger tile. `Narrow` is for rows of at most one sector.
+// The tiles for each element size: the best of up to 48 choices, over the speed suite and about 100
+// other shapes, on an H100 and an H200. For small elements gather.hpp gives up long runs to take
+// more rows whole.
 template <std::size_t Size>
 struct Best {  // 4 bytes
   using Large = AlignedTile<512, 16, 2>;
   using Small = AlignedTile<256, 8, 1>;
-  using Gather = StagedTile<512, 3>;
-  using Narrow = Gather;
-  using Scatter = Gather;
+  using Gather = StagedTile<256, 6>;
+  using Scatter = StagedTile<512, 3>;
 };
 
 template <>
 struct Best<1> {
-  using Large = AlignedTile<512, 8, 4>;
+  using Large = AlignedTile<256, 16, 8>;
   using Small = AlignedTile<256, 8, 4>;
-  using Gather = StagedTile<512, 4>;
-  using Narrow = StagedTile<256, 4>;
+  using Gather = StagedTile<256, 8, 128, 256>;
   using Scatter = StagedTile<512, 5>;
 };
 
 template <>
-struct Best<2> {
+struct Best<2> : Best<4> {
   using Large = AlignedTile<512, 16, 4>;
   using Small = AlignedTile<256, 8, 2>;
-  using Gather = StagedTile<256, 5, 128>;
-  using Narrow = Gather;
-  using Scatter = StagedTile<512, 5>;
+  using Gather = StagedTile<256, 6, 128, 384>;
 };
 
 template <>
 struct Best<8> : Best<4> {
   using Large = AlignedTile<256, 16, 2>;
-  using Gather = StagedTile<256, 3>;
-  using Narrow = Gather;
-  using Scatter = StagedTile<256, 4>;
 };
 
 template <>
@@ -68,11 +61,10 @@ void choose_strategy(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
 
   if (aligned && small) return launch_aligned<typename With::Small>(p, gpu);
   if (aligned) return launch_aligned<Large>(p, gpu);
-  if (p.rows <= max_scatter_rows(Scatter::slots)) return launch_scatter<Scatter>(p, gpu);
-  if (p.cols <= sector_length<T>) return launch_gather<typename With::Narrow>(p, gpu);
   if constexpr (sizeof(T) == 1) {
-    if (bytes::suits(p.rows, p.cols)) return bytes::launch(p, gpu);
+    if (bytes::suits(p)) return bytes::launch(p, gpu);
   }
+  if (suits_scatter<Scatter>(p)) return launch_scatter<Scatter>(p, gpu);
   launch_gather<typename With::Gather>(p, gpu);
 }
 
@@ -90,7 +82,6 @@ struct Uniform {
   using Large = Aligned;
   using Small = Aligned;
   using Gather = Staged;
-  using Narrow = Staged;
   using Scatter = Staged;
 };
 

@@ -18,12 +18,46 @@ struct GatherPlan {
   TileOrder order;
   unsigned height;
   unsigned width;
-  unsigned halo;   // 0, or one row less than a sector holds
-  unsigned slots;  // vectors to load
+  unsigned halo;  // 0, or one row less than a sector holds
   Divisor pitch;
   Divisor vectors_down;
   Swizzle<T> swizzle;
 };
+
+// The part of the input that one block needs.
+struct Patch {
+  std::ptrdiff_t start;  // the index of its first vector
+  std::ptrdiff_t gap;    // how much longer a row is in the input than in the tile
+  unsigned lead;         // cells before its first element
+  unsigned width;
+  unsigned slots;
+};
+
+template <unsigned Threads, unsigned Items, class T, class Loader>
+__device__ __forceinline__ void fill_tile(const Tile<T>& tile, const Patch& patch, Divisor pitch,
+                                          Loader load_at) {
+  constexpr unsigned length = Vector<T>::length;
+  // A row's last slot can lie wholly beside the patch. Skipping it saves traffic but costs
+  // instructions, which small elements cannot spare.
+  constexpr bool skip_spare_slots = sizeof(T) >= 4;
+  const std::ptrdiff_t first = patch.start + threadIdx.x * length;
+
+  Vector<T> loaded[Items];  // all in flight before the first is used
+  bool needed[Items];
+#pragma unroll
+  for (unsigned item = 0; item < Items; ++item) {
+    const unsigned slot = item * Threads + threadIdx.x;
+    // A slot that spans two rows belongs to the second: the pitch leaves the first room for that.
+    const unsigned row = pitch.divide(slot * length + length - 1 - patch.lead);
+    const bool spare = slot * length >= patch.lead + row * pitch.value + patch.width;
+    needed[item] = slot < patch.slots && !(skip_spare_slots && spare);
+    if (needed[item]) loaded[item] = load_at(first + row * patch.gap + item * Threads * length);
+  }
+#pragma unroll
+  for (unsigned item = 0; item < Items; ++item) {
+    if (needed[item]) tile.write(item * Threads + threadIdx.x, loaded[item]);
+  }
+}
 
 template <class T, unsigned Threads, unsigned Items>
 __global__ __launch_bounds__(Threads) void gather(T* out, const T* in, std::ptrdiff_t rows,
@@ -33,31 +67,23 @@ __global__ __launch_bounds__(Threads) void gather(T* out, const T* in, std::ptrd
   const Tile<T> tile{memory, plan.swizzle};
   const unsigned pitch = plan.pitch.value;
 
+  // Rows count from `top`, and the halo's are negative. That keeps them in 32 bits.
   const auto [top, left] = plan.order.corner(plan.height, plan.width);
-  const std::ptrdiff_t corner = (top - plan.halo) * cols + left;
-  const unsigned lead = misalignment(in, corner, length);  // cells before the corner's
-
-  Vector<T> loaded[Items];  // all in flight before the first is used
-#pragma unroll
-  for (unsigned item = 0; item < Items; ++item) {
-    const unsigned slot = item * Threads + threadIdx.x;
-    // A slot that spans two rows belongs to the second: the pitch leaves the first room for that.
-    const unsigned row = plan.pitch.divide(slot * length + length - 1 - lead);
-    const std::ptrdiff_t index = corner - lead + slot * length + row * (cols - pitch);
-    if (slot < plan.slots) loaded[item] = load_clipped(in, index, rows * cols);
-  }
-#pragma unroll
-  for (unsigned item = 0; item < Items; ++item) {
-    const unsigned slot = item * Threads + threadIdx.x;
-    if (slot < plan.slots) tile.write(slot, loaded[item]);
-  }
-  __syncthreads();  // a column crosses every thread's slots
-
-  // From here on rows count from `top`, and the halo's are negative. That keeps them in 32 bits.
-  const unsigned origin = lead + plan.halo * pitch;
-  const unsigned width = cols - left < plan.width ? cols - left : plan.width;
   const int first_row = top == 0 ? 0 : -plan.halo;
   const int end_row = rows - top < 2 * plan.height ? rows - top : 2 * plan.height;
+  const unsigned width = cols - left < plan.width ? cols - left : plan.width;
+
+  const std::ptrdiff_t corner = (top + first_row) * cols + left;
+  const unsigned lead = misalignment(in, corner, length);
+  const unsigned rows_below = min(end_row, static_cast<int>(plan.height)) - 1 - first_row;
+  const Patch patch{corner - lead, cols - pitch, lead, width,
+                    (lead + rows_below * pitch + width + length - 1) / length};
+  const std::ptrdiff_t end = patch.start + patch.slots * length + rows_below * patch.gap;
+  with_loader(in, rows * cols, patch.start, end,
+              [&](auto load_at) { fill_tile<Threads, Items>(tile, patch, plan.pitch, load_at); });
+  __syncthreads();  // a column crosses every thread's slots
+
+  const unsigned origin = lead - first_row * pitch;
   T* const out_corner = out + left * rows + top;
 
 #pragma unroll 1
@@ -67,10 +93,7 @@ __global__ __launch_bounds__(Threads) void gather(T* out, const T* in, std::ptrd
     const int shift = misalignment(to, 0, plan.halo + 1);
     const int row = (i - col * plan.vectors_down.value) * length - shift;
     if (row < first_row || row > end_row - length) continue;
-    Vector<T> vector{};
-#pragma unroll
-    for (int j = 0; j < length; ++j) vector.set(j, tile.element(origin + (row + j) * pitch + col));
-    store(to + row, vector);
+    store(to + row, tile.read_column(origin + row * pitch + col, pitch));
   }
 
   // An output row can begin and end with part of a vector. Those elements get a thread each, so
@@ -101,8 +124,7 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
   const unsigned max_lead = rows_aligned(p.in, p.cols, length) ? 0 : length - 1;
   const unsigned cells = Shape::slots * length - max_lead;
 
-  // The width: whole rows if they fit beside the least height. Otherwise up to two lines, which on
-  // an H100 was up to 4% faster than four or eight.
+  // The width: whole rows if they fit beside the least height, and otherwise even pieces of them.
   const unsigned least_height = even_piece(p.rows + halo, Shape::run_bytes / sizeof(T), sector);
   const unsigned max_pitch = cells / (least_height + halo);
   unsigned width = p.cols;
@@ -111,7 +133,7 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
     const unsigned fits = max_pitch - (max_pitch - p.cols) % length - max_lead;
     unsigned step = max_lead == 0 ? length : 1;  // so that aligned rows give aligned tiles
     if (fits >= line && rows_aligned(p.in, p.cols, line)) step = line;
-    width = even_piece(p.cols, std::min(fits, 2 * line), step);
+    width = even_piece(p.cols, std::min<unsigned>(fits, Shape::row_bytes / sizeof(T)), step);
     pitch = width + max_lead + (p.cols - width - max_lead) % length;
   }
 
@@ -122,15 +144,13 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
   const unsigned height =
       even_piece(p.rows + halo, fits, fits >= 4 * line ? line : sector, least_down);
 
-  return {
-      .order = order_tiles(p, gpu, height, width, halo),
-      .height = height,
-      .width = width,
-      .halo = halo,
-      .slots = static_cast<unsigned>(kstudy::ceil_div(max_lead + (height + halo) * pitch, length)),
-      .pitch = Divisor(pitch),
-      .vectors_down = Divisor(height / length),
-      .swizzle = Swizzle<T>(pitch)};
+  return {.order = order_tiles(p, gpu, height, width, halo),
+          .height = height,
+          .width = width,
+          .halo = halo,
+          .pitch = Divisor(pitch),
+          .vectors_down = Divisor(height / length),
+          .swizzle = Swizzle<T>(pitch)};
 }
 
 // The matrix has at least 16 rows, so that no output row begins and ends in one vector.

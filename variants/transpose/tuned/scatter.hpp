@@ -9,9 +9,17 @@
 namespace tuned_transpose {
 
 // With more rows than this a tile would hold under six vectors of each, and unaligned rows waste
-// one of those. On an H100, u8 with 301 rows ran at 88% of a copy here and at 81% in bytes.hpp;
-// that was the faster from about 430 rows.
+// one of those.
 constexpr unsigned max_scatter_rows(unsigned slots) { return slots / 6; }
+
+// Beyond 128 rows the lanes of a wave span several, and collide in the banks if the number of rows
+// is round. gather.hpp is at its best just then, having no part vectors to store.
+template <class Shape, class T>
+bool suits_scatter(const kstudy::Transpose<T>& p) {
+  static_assert(max_scatter_rows(Shape::slots) >= 128);
+  const bool round = rows_aligned(p.out, p.rows, Vector<T>::length);
+  return p.rows <= (round ? 128 : max_scatter_rows(Shape::slots));
+}
 
 template <class T>
 struct ScatterPlan {
@@ -35,33 +43,46 @@ __global__ __launch_bounds__(Threads) void scatter(T* out, const T* in, unsigned
 
   const std::ptrdiff_t left = static_cast<std::ptrdiff_t>(blockIdx.x) * plan.width;
   const unsigned loads = plan.vectors_across.value * rows;
+  const std::ptrdiff_t count = rows * cols;
 
-  Vector<T> loaded[Items];  // all in flight before the first is used
-  unsigned first_cell[Items];
+  const std::ptrdiff_t begin = left - plan.halo - length;
+  const std::ptrdiff_t end = count - cols + left + plan.vectors_across.value * length;
+  with_loader(in, count, begin, end, [&](auto load_at) {
+    Vector<T> loaded[Items];  // all in flight before the first is used
+    unsigned first_cell[Items];
 #pragma unroll
-  for (unsigned item = 0; item < Items; ++item) {
-    const unsigned i = item * Threads + threadIdx.x;
-    const unsigned row = plan.vectors_across.divide(i);
-    const std::ptrdiff_t start = row * cols + left;
-    const int shift = plan.halo + misalignment(in, start - plan.halo, length);
-    const int col = (i - row * plan.vectors_across.value) * length - shift;
-    first_cell[item] = plan.margin * length + plan.lead + col * rows + row;
-    if (i < loads) loaded[item] = load_clipped(in, start + col, rows * cols);
-  }
-#pragma unroll
-  for (unsigned item = 0; item < Items; ++item) {
-    if (item * Threads + threadIdx.x >= loads) break;
-#pragma unroll
-    for (unsigned j = 0; j < length; ++j) {
-      tile.element(first_cell[item] + j * rows) = loaded[item].get(j);
+    for (unsigned item = 0; item < Items; ++item) {
+      const unsigned i = item * Threads + threadIdx.x;
+      const unsigned row = plan.vectors_across.divide(i);
+      const std::ptrdiff_t start = row * cols + left;
+      const int shift = plan.halo + misalignment(in, start - plan.halo, length);
+      const int col = (i - row * plan.vectors_across.value) * length - shift;
+      first_cell[item] = plan.margin * length + plan.lead + col * rows + row;
+      if (i < loads) loaded[item] = load_at(start + col);
     }
-  }
+#pragma unroll
+    for (unsigned item = 0; item < Items; ++item) {
+      if (item * Threads + threadIdx.x >= loads) break;
+      tile.write_column(first_cell[item], rows, loaded[item]);
+    }
+  });
   __syncthreads();  // a slot holds elements from several threads
 
+  const std::ptrdiff_t run = left * rows - plan.lead;
+  const unsigned stores = plan.width / length * rows;
+  if (run >= 0 && run + stores * length <= count) {
+    T* const to = out + run + threadIdx.x * length;
+#pragma unroll
+    for (unsigned item = 0; item < Items; ++item) {
+      const unsigned slot = item * Threads + threadIdx.x;
+      if (slot >= stores) break;
+      store(to + item * Threads * length, tile.read(plan.margin + slot));
+    }
+  } else {
 #pragma unroll 1
-  for (unsigned slot = threadIdx.x; slot < plan.width / length * rows; slot += Threads) {
-    store_clipped(out, left * rows - plan.lead + slot * length, rows * cols,
-                  tile.read(plan.margin + slot));
+    for (unsigned slot = threadIdx.x; slot < stores; slot += Threads) {
+      store_clipped(out, run + slot * length, count, tile.read(plan.margin + slot));
+    }
   }
 }
 

@@ -9,10 +9,12 @@
 namespace tuned_transpose {
 
 // The tile holds `Items` vectors for each thread. gather.hpp makes it at least `RunBytes` high,
-// which is the length of the runs in which it writes the output.
-template <unsigned Threads, unsigned Items, unsigned RunBytes = 256>
+// which is the length of the runs in which it writes the output. Where it must cut rows for that,
+// the pieces are at most `RowBytes` long.
+template <unsigned Threads, unsigned Items, unsigned RunBytes = 256, unsigned RowBytes = 512>
 struct StagedTile {
-  static constexpr unsigned threads = Threads, items = Items, run_bytes = RunBytes;
+  static constexpr unsigned threads = Threads, items = Items, run_bytes = RunBytes,
+                            row_bytes = RowBytes;
   static constexpr unsigned slots = Threads * Items;
 };
 
@@ -72,6 +74,20 @@ struct Tile {
       vector.words[w] = word(slot, w);
     }
     return vector;
+  }
+
+  // These two move a vector's worth of cells that are `pitch` apart.
+  __device__ __forceinline__ Vector<T> read_column(unsigned cell, unsigned pitch) const {
+    Vector<T> vector{};
+#pragma unroll
+    for (unsigned j = 0; j < Vector<T>::length; ++j) vector.set(j, element(cell + j * pitch));
+    return vector;
+  }
+
+  __device__ __forceinline__ void write_column(unsigned cell, unsigned pitch,
+                                               const Vector<T>& vector) const {
+#pragma unroll
+    for (unsigned j = 0; j < Vector<T>::length; ++j) element(cell + j * pitch) = vector.get(j);
   }
 };
 

@@ -24,20 +24,21 @@ struct Corner {
 
 // Blocks start in the order of their numbers, so that order decides what memory sees.
 //
-// Walking down the input writes the output from end to end, which is best. But unaligned tiles
-// share cache lines with their neighbours on the right, whose turn comes a whole column later. Once
-// a column is too tall for the cache to bridge that, blocks walk across instead: on an H100, f32
-// 100003x1025 ran at 74% of a copy without this.
+// Walking down the input writes the output from end to end, which is best. But a tile shares cache
+// lines, or what memory delivers at one go, with its neighbour on the right, whose turn comes a
+// whole column later. Once a column is too tall for the cache to bridge that, blocks walk across
+// instead: on an H100, f32 100003x1025 ran at 74% of a copy without this.
 //
 // The grid has one dimension. AMD's limit of 2^32 threads in it can be reached from 32 GiB on.
 struct TileOrder {
   unsigned tiles;
   unsigned per_walk;
+  std::uint64_t reciprocal;  // 2^63 / per_walk, since a division would delay the first load
   bool walk_down;
 
   // The input's element at the top left of this block's tile.
   __device__ __forceinline__ Corner corner(unsigned height, unsigned width) const {
-    const unsigned walk = blockIdx.x / per_walk;
+    const unsigned walk = __uint128_t{reciprocal} * blockIdx.x >> 63;
     const unsigned step = blockIdx.x - walk * per_walk;
     return {std::ptrdiff_t{walk_down ? step : walk} * height,
             std::ptrdiff_t{walk_down ? walk : step} * width};
@@ -50,13 +51,11 @@ inline constexpr std::size_t column_bytes_per_unit = 32 * 1024;
 template <class T>
 TileOrder order_tiles(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu, unsigned height,
                       unsigned width, unsigned halo = 0) {
-  const bool share_lines =
-      !rows_aligned(p.in, p.cols, line_length<T>) || width % line_length<T> != 0;
-  const bool tall = p.rows * width * sizeof(T) > column_bytes_per_unit * gpu.compute_units;
-  const bool walk_down = !(share_lines && tall);
+  const bool walk_down = p.rows * width * sizeof(T) <= column_bytes_per_unit * gpu.compute_units;
   const unsigned down = kstudy::ceil_div(p.rows + halo, height);
   const unsigned across = kstudy::ceil_div(p.cols, width);
-  return {down * across, walk_down ? down : across, walk_down};
+  const unsigned per_walk = walk_down ? down : across;
+  return {down * across, per_walk, kstudy::ceil_div(std::uint64_t{1} << 63, per_walk), walk_down};
 }
 
 // Divides by a tile's side, which only the host knows, with one multiplication instead of about
@@ -69,7 +68,7 @@ struct Divisor {
       : value(divisor), reciprocal(kstudy::ceil_div(std::size_t{1} << 31, divisor)) {}
 
   __device__ __forceinline__ unsigned divide(unsigned dividend) const {
-    return static_cast<std::uint64_t>(dividend) * reciprocal >> 31;
+    return __umulhi(2 * dividend, reciprocal);
   }
 };
 

@@ -66,11 +66,20 @@ __device__ __forceinline__ Vector<T> load(const T* from) {
   // A miss brings its whole line into L2, where the next tile to the right finds what this one
   // leaves. On an H100 that is worth 1.5% on f32 8191x8193. Streaming loads (.cs) evict those bytes
   // too soon, and lose 11%.
-  uint4 bits;
-  asm volatile("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
-               : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
-               : "l"(from));
-  return __builtin_bit_cast(Vector<T>, bits);
+  if constexpr (sizeof(T) >= 8) {
+    // Given 32-bit words to join, nvcc waits for each load before it starts the next.
+    ulonglong2 bits;
+    asm volatile("ld.global.nc.L2::128B.v2.u64 {%0, %1}, [%2];"
+                 : "=l"(bits.x), "=l"(bits.y)
+                 : "l"(from));
+    return __builtin_bit_cast(Vector<T>, bits);
+  } else {
+    uint4 bits;
+    asm volatile("ld.global.nc.L2::128B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(bits.x), "=r"(bits.y), "=r"(bits.z), "=r"(bits.w)
+                 : "l"(from));
+    return __builtin_bit_cast(Vector<T>, bits);
+  }
 #else
   return *reinterpret_cast<const Vector<T>*>(from);
 #endif
@@ -108,6 +117,18 @@ __device__ __forceinline__ Vector<T> load_clipped(const T* array, std::ptrdiff_t
     }
   }
   return vector;
+}
+
+// Calls `body` with a function that loads the vector at an index in [begin, end). Only the few
+// blocks at an end of the array need to clip, so the others get a copy of `body` that does not.
+template <class T, class Body>
+__device__ __forceinline__ void with_loader(const T* array, std::ptrdiff_t count,
+                                            std::ptrdiff_t begin, std::ptrdiff_t end, Body body) {
+  if (begin >= 0 && end <= count) {
+    body([=](std::ptrdiff_t index) { return load(array + index); });
+  } else {
+    body([=](std::ptrdiff_t index) { return load_clipped(array, index, count); });
+  }
 }
 
 // Stores a vector at array[index], without the elements outside [0, count).
