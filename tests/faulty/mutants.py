@@ -12,6 +12,7 @@ from pathlib import Path
 
 VARIANTS = Path(__file__).resolve().parents[2] / "variants"
 GRID_LIMIT = "KSTUDY_MUTANT_GRID_LIMIT"  # an environment variable that lowers capped_grid's limit
+INPUT_SHIFT = "KSTUDY_MUTANT_INPUT_SHIFT"  # one that moves a matrix off its output's alignment
 
 # clang-format puts spaces around a comparison and none inside a template's brackets.
 SITE = re.compile(r"__sync(?:threads|warp)\(\)(?=;)|__threadfence\(\)(?=;)|(?<= )[<>]=?(?= )")
@@ -27,6 +28,18 @@ static unsigned limited_grid(std::size_t blocks, std::size_t limit = 65535) {{
   const char* lower = std::getenv("{GRID_LIMIT}");
   return kstudy::capped_grid(blocks, lower ? std::atoi(lower) : limit);
 }}
+template <class Problem>
+static Problem with_input_shifted(Problem p, kstudy::Gpu& gpu) {{
+  if constexpr (requires {{ p.in, p.rows; }}) {{
+    if (const char* text = std::getenv("{INPUT_SHIFT}")) {{
+      const std::size_t shift = std::atoi(text), count = p.rows * p.cols;
+      auto* copy = gpu.scratch<std::decay_t<decltype(*p.in)>>(shift + count) + shift;
+      kstudy::check(hipMemcpy(copy, p.in, count * sizeof *copy, hipMemcpyDefault));
+      p.in = copy;
+    }}
+  }}
+  return p;
+}}
 #undef KSTUDY_CONFIGURATION
 #define KSTUDY_CONFIGURATION(...)
 """
@@ -36,7 +49,7 @@ template <int Number>
 static auto launch_mutant(const {problem}& p, kstudy::Gpu& gpu) -> decltype({launch}(p, gpu)) {{
   const int number = Number;
   kstudy::check(hipMemcpyToSymbol(HIP_SYMBOL(chosen_mutant), &number, sizeof number));
-  {launch}(p, gpu);
+  {launch}(with_input_shifted(p, gpu), gpu);
 }}
 """
 

@@ -12,10 +12,10 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from mutants import GRID_LIMIT, VARIANTS, Mutant, write_mutants
+from mutants import GRID_LIMIT, INPUT_SHIFT, VARIANTS, Mutant, write_mutants
 from survivors import SURVIVORS
 
 # Most mutants fail on these, which spares them the whole `check` suite.
@@ -24,25 +24,27 @@ SMALL_CASES = {
     "streams": ["--shape", "67x37"],
     "reduction": ["--shape", "4095", "--shape", "257", "--values", "exact"],
 }
-# The least matrix in which tuned/bytes.hpp has tiles of the full width and a last one of 4 columns.
-WIDE_BYTES = ["--shape", "427x3972", "--dtype", "u8"]
+# In tuned/bytes.hpp the last row of the first ends a full tile, and the second has a last tile of
+# two columns.
+BYTE_ENDS = ["--shape", "448x162", "--shape", "160x15130", "--dtype", "u8"]
 
 
 @dataclass(frozen=True)
 class Round:
     outcome: str
     arguments: list[str]
-    grid_limit: int | None = None
+    environment: dict[str, str] = field(default_factory=dict)
 
 
 def rounds(variant: str, quick: bool) -> list[Round]:
     small = SMALL_CASES.get(variant.split("/")[0], ["--shape", "1000"])
+    shifted = Round("caught with a shifted input", BYTE_ENDS, {INPUT_SHIFT: "3"})
     return [
         Round("caught", small),
         *([] if quick else [Round("caught", ["--suite", "check", "--wave", "32"])]),
-        *([Round("caught on a wide matrix", WIDE_BYTES)] if variant == "transpose/tuned" else []),
+        *([shifted] if variant == "transpose/tuned" else []),
         # Some code matters only past 65,535 blocks, which is too many to emulate for each mutant.
-        Round("caught with a grid of one block", small, grid_limit=1),
+        Round("caught with a grid of one block", small, {GRID_LIMIT: "1"}),
     ]
 
 
@@ -51,8 +53,8 @@ def failing(kstudy: Path, source: Path, mutants: list[Mutant], trial: Round) -> 
     command = [str(kstudy), "run", mutants[0].variant.split("/")[0], "--backend", "cpu"]
     command += ["--with", str(source), "--json", str(report), *trial.arguments]
     command += [word for mutant in mutants for word in ("--variant", mutant.name)]
-    limit = {GRID_LIMIT: str(trial.grid_limit)} if trial.grid_limit else {}
-    done = subprocess.run(command, env=os.environ | limit, capture_output=True, text=True)
+    environment = os.environ | trial.environment
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
     if done.returncode not in (0, 1):
         raise RuntimeError(f"the mutants of {mutants[0].variant} did not run:\n{done.stderr}")
     results = json.loads(report.read_text())["results"]

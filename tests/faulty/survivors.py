@@ -37,14 +37,19 @@ SURVIVORS = [
         "the test only saves time: each element has a guard of its own",
     ),
     Survivor(
-        "transpose/tuned/(gather|scatter)",
+        "transpose/tuned/(vector|scatter)",
+        ("begin >= 1 + 0 &&", "run >= 1 + 0 &&"),
+        "one more block takes the path that clips, which is only slower",
+    ),
+    Survivor(
+        "transpose/tuned/scatter",
         ("item < 1 + Items",),
         "the extra item's slot is past the last one, so its guard skips it",
     ),
     Survivor(
-        "transpose/tuned/(gather|scatter)",
-        ("slot < 1 + plan.slots", "i < 1 + loads"),
-        "it moves one more vector, clipped to the input and inside the tile, which nothing reads",
+        "transpose/tuned/gather",
+        ("spare = slot * length >= 1 +",),
+        "it loads one more vector, within the patch's slots, which nothing reads",
     ),
     Survivor(
         "transpose/tuned/gather",
@@ -58,18 +63,18 @@ SURVIVORS = [
         "barrier, and load the volatile results past the compute unit's cache",
     ),
     Survivor(
-        "transpose/tuned/bytes",
-        ("row = i < 1 + 4 ?", "col = (i < 1 + 4 ?"),
-        "the byte that it no longer mends is the fourth from the end, and a part word has three",
+        "transpose/tuned/bytes/load",
+        ("row >= 1 + -sector",),
+        "no mended byte lies in the halo's first row: they lie in its last, or below",
     ),
     Survivor(
-        "transpose/tuned/bytes",
-        ("if (i < 1 + 8 &&", "i < 1 + 8 * at.width", "at.end_row < 1 + height + 4"),
-        "the extra thread or block looks for an element at the edge, and its guards find none",
-    ),
-    Survivor(
-        "transpose/tuned/bytes",
-        ("row < 1 + at.height && col >= 0", "col < 1 + 32; col += groups"),
+        "transpose/tuned/bytes/",
+        ("row < 1 + at.height &&", "if (i < 1 + 3)", "col < 1 + 32; col +=", "if (i < 1 + head)"),
         "it writes a few right values once more, to where they belong",
+    ),
+    Survivor(
+        "transpose/tuned/bytes/store",
+        ("k < 1 + 4;", "128 * line < 1 + Height"),
+        "the extra words lie outside the tile's width or height, so their guard skips them",
     ),
 ]

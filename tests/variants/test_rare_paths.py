@@ -22,3 +22,20 @@ def test_a_grid_smaller_than_the_data_loops_over_it(kstudy, case, wave):
 def test_tuned_takes_arrays_with_no_common_alignment(kstudy, study):
     args = ["--with", HERE / "out_of_step.hip", *only("out_of_step"), "--no-timing"]
     assert passed(kstudy.run(study, "--shape", 1031, *args)) == {"out_of_step"}
+
+
+@pytest.mark.parametrize(
+    ("args", "shapes"),
+    [
+        # In the widest the input's last three bytes lie in two tiles.
+        ("--dtype u8", "3x2053 2053x3 448x162 256x256 160x15130"),
+        ("--dtype u8 --offset 1", "3x2053 2053x3 448x162 256x256"),
+        ("--dtype f16 --dtype f64", "3x2053 2053x3 288x160"),
+        ("--dtype f16 --dtype f64 --offset 1", "3x2053 2053x3 288x160"),
+    ],
+)
+def test_tuned_transposes_between_arrays_with_no_common_alignment(kstudy, args, shapes):
+    variants = {"shifted_by_0", "shifted_by_3"}
+    args = [*args.split(), *(word for shape in shapes.split() for word in ("--shape", shape))]
+    args += ["--with", HERE / "shifted_input.hip", *only(*variants), "--no-timing"]
+    assert passed(kstudy.run("transpose", *args)) == variants

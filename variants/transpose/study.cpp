@@ -31,7 +31,8 @@ std::vector<Case> check_cases() {
   // Bytes in many wide, unaligned rows have a strategy of their own in `tuned`.
   cases.push_back({.shape = {701, 163}, .dtype = "u8", .offset = 1});
   cases.push_back({.shape = {766, 259}, .dtype = "u8", .offset = 3});
-  cases.push_back({.shape = {2031, 161}, .dtype = "u8"});  // its last tile is all halo
+  cases.push_back({.shape = {145, 256}, .dtype = "u8"});  // its tiles have the full width
+  cases.push_back({.shape = {1, 255}});                   // an element short of whole vectors
   for (const char* dtype : {"f16", "f32", "f64", "c64", "c128"}) {
     cases.push_back({.shape = {35, 37}, .dtype = dtype, .values = "special"});
   }
