@@ -31,6 +31,7 @@ struct Cause {
 
 // "line 14", with the file's name where the kernels span several.
 std::string line_name(const SourceLine& source, const Counters& counters) {
+  if (source.line == 0) return "an unknown line";  // as in a build without debug information
   const bool one_file = std::ranges::all_of(
       counters.lines, [&](const LineCounts& line) { return line.source.file == source.file; });
   const std::string file = source.file.substr(source.file.rfind('/') + 1);

@@ -40,6 +40,12 @@ TEST_CASE("an explanation names the line whose accesses are scattered") {
         "line 13 loads touch 32 sectors a request where 4 would do");
 }
 
+TEST_CASE("an explanation does not invent a line where none is known") {
+  Result result = counted(coalesced, coalesced, {.atomics = 1024});
+  result.counters->lines.back().source = {};
+  CHECK(sentence(result) == "threads do an atomic for every 8 B of data, as at an unknown line");
+}
+
 TEST_CASE("an explanation names the dearest of several costs") {
   const Counts conflicts{.bank_conflicts = 32 * 31, .worst_bank_conflict = 32, .barriers = 32};
   CHECK(sentence(counted(coalesced, coalesced, conflicts)) ==
