@@ -61,7 +61,9 @@ class Bench:
         name = f"{batch[0].name}-{backend}"
         report = self.folder / f"{name}.json"
         arguments = [*batch[0].arguments(backend), *gallery.selection(batch)]
-        self.run(name, self.kstudy, "run", *arguments, "--json", report, cache=backend)
+        output = self.run(name, self.kstudy, "run", *arguments, "--json", report, cache=backend)
+        if not report.exists():
+            print(f"{name} wrote no report:\n{output}", file=sys.stderr)
         results = json.loads(report.read_text())["results"] if report.exists() else []
         kinds = {result["variant"]: gallery.kinds(result) for result in results}
         return {exhibit: kinds.get(exhibit.name, {"(no result)"}) for exhibit in batch}
