@@ -41,8 +41,12 @@ TEST_CASE("an explanation names the line whose accesses are scattered") {
 }
 
 TEST_CASE("an explanation does not invent a line where none is known") {
-  Result result = counted(coalesced, coalesced, {.atomics = 1024});
-  result.counters->lines.back().source = {};
+  const Counts counts{.loads = coalesced, .stores = coalesced, .atomics = 1024};
+  const Result result{.counters = Counters{.total = counts,
+                                           .lines = {{{}, counts}},
+                                           .launches = 1,
+                                           .threads = 1024,
+                                           .bytes_needed = 8192}};
   CHECK(sentence(result) == "threads do an atomic for every 8 B of data, as at an unknown line");
 }
 
