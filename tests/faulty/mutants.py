@@ -22,6 +22,7 @@ REGISTRATION = re.compile(r"^KSTUDY_VARIANT\((\w+), \w+,\s*([^,]+),(.*?\));$", r
 PRELUDE = f"""
 #include <kstudy/variant.hpp>
 #include <cstdlib>
+#include "{VARIANTS.parent}/tests/variants/shifted_copy.hpp"
 static __constant__ int chosen_mutant;
 #define MUTANT(number) (chosen_mutant == number)
 static unsigned limited_grid(std::size_t blocks, std::size_t limit = 65535) {{
@@ -32,10 +33,7 @@ template <class Problem>
 static Problem with_input_shifted(Problem p, kstudy::Gpu& gpu) {{
   if constexpr (requires {{ p.in, p.rows; }}) {{
     if (const char* text = std::getenv("{INPUT_SHIFT}")) {{
-      const std::size_t shift = std::atoi(text), count = p.rows * p.cols;
-      auto* copy = gpu.scratch<std::decay_t<decltype(*p.in)>>(shift + count) + shift;
-      kstudy::check(hipMemcpy(copy, p.in, count * sizeof *copy, hipMemcpyDefault));
-      p.in = copy;
+      p.in = shifted_copy(p.in, p.rows * p.cols, std::atoi(text), gpu);
     }}
   }}
   return p;

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "shifted_copy.hpp"
+
 #pragma push_macro("KSTUDY_VARIANT")
 #undef KSTUDY_VARIANT
 #undef KSTUDY_CONFIGURATION
@@ -22,19 +24,13 @@ namespace vector_add_tuned {
 
 namespace {
 
-const float* shifted(const float* array, std::size_t count, kstudy::Gpu& gpu) {
-  float* copy = gpu.scratch<float>(count + 1) + 1;
-  kstudy::check(hipMemcpyAsync(copy, array, count * sizeof(float), hipMemcpyDefault, gpu.stream));
-  return copy;
-}
-
 void launch(kstudy::Saxpy<float> p, kstudy::Gpu& gpu) {
-  p.x = shifted(p.x, p.count, gpu);
+  p.x = shifted_copy(p.x, p.count, 1, gpu);
   saxpy_tuned::launch<256>(p, gpu);
 }
 
 void launch(kstudy::VectorAdd<float> p, kstudy::Gpu& gpu) {
-  p.b = shifted(p.b, p.count, gpu);
+  p.b = shifted_copy(p.b, p.count, 1, gpu);
   vector_add_tuned::launch<256>(p, gpu);
 }
 

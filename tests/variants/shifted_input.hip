@@ -1,6 +1,7 @@
-// The tuned transpose on an input that is off the output's alignment, which the harness never
-// makes.
+// The tuned transpose on an input that is off the output's alignment.
 #include <kstudy/transpose.hpp>
+
+#include "shifted_copy.hpp"
 
 #pragma push_macro("KSTUDY_VARIANT")
 #undef KSTUDY_VARIANT
@@ -17,10 +18,7 @@ namespace {
 
 template <std::size_t Shift, class T>
 void launch(kstudy::Transpose<T> p, kstudy::Gpu& gpu) {
-  const std::size_t count = p.rows * p.cols;
-  T* const copy = gpu.scratch<T>(Shift + count) + Shift;
-  kstudy::check(hipMemcpyAsync(copy, p.in, count * sizeof(T), hipMemcpyDefault, gpu.stream));
-  p.in = copy;
+  p.in = shifted_copy(p.in, p.rows * p.cols, Shift, gpu);
   included_transpose::launch(p, gpu);
 }
 

@@ -22,7 +22,8 @@ void choose_strategy(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 }
 
 // A block loads 64 KiB at a time. On an H100 none of the configurations below did better than tie
-// at 2^20 or 2^30, and those with less lose up to 13% at 2^30.
+// at 2^20 or 2^30, and those with less lose up to 13% at 2^30. With 16 KiB a block the results come
+// too fast to combine.
 template <class T, class Op>
 void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
   choose_strategy<512, 8>(p, gpu);

@@ -25,6 +25,8 @@ __device__ __forceinline__ A swap_lanes(A value, unsigned distance) {
 inline constexpr unsigned group_size = 32;
 
 // Gives the first wave the block's result. A barrier must come between two calls.
+// The shuffles follow the barrier because they are slow on lanes that are apart, as those of
+// collector.hpp are after waiting for mail.
 template <class Op, unsigned Threads, class A>
 __device__ __forceinline__ A fold_block(A value) {
   constexpr unsigned groups = Threads / group_size;

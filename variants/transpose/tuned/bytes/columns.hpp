@@ -12,7 +12,8 @@ using Word = std::uint32_t;
 
 inline constexpr int threads = 256;
 inline constexpr int groups = threads / 32;  // of lanes, each across the whole tile
-inline constexpr int sector = 32;  // also the rows of the halo, and of one square a thread
+// Also the rows of the halo, and of one square a thread.
+inline constexpr int sector = sector_length<Byte>;
 static_assert(4 * groups == sector);
 
 // Already transposed: column 4 x + j is words[j][x], from the top of the halo down. The odd length
