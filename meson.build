@@ -42,6 +42,7 @@ foreach name, ends : {
 endforeach
 private_lib_from_bin = toolchains.get('private_lib_from_bin')
 
+subdir('base')
 subdir('reports')
 subdir('variants')
 subdir('harness')

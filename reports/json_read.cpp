@@ -8,10 +8,10 @@
 #include <fstream>
 #include <limits>
 
+#include "base/user_error.hpp"
 #include "reports/counts.hpp"
 #include "reports/json.hpp"
 #include "reports/names.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "reports/user_error.hpp"
+#include "base/user_error.hpp"
 #include "reports/wording.hpp"
 
 namespace kstudy {

@@ -3,7 +3,7 @@
 quick_to_build = ['optimization=1', 'unity=on', 'unity_size=100']
 
 report_json_lib = static_library('report-json',
-  files('files.cpp', 'json_read.cpp', 'json_write.cpp', 'ranking.cpp'),
+  files('json_read.cpp', 'json_write.cpp', 'ranking.cpp'),
   include_directories: includes,
   dependencies: [fmt_dep, json_dep],
   override_options: quick_to_build,
@@ -38,7 +38,7 @@ renderers_lib = static_library('renderers',
 reports_dep = declare_dependency(
   link_with: [renderers_lib, report_json_lib],
   include_directories: includes,
-  dependencies: [fmt_dep, json_dep],
+  dependencies: [base_dep, json_dep],
 )
 
 # For the front of kstudy's link line. The linker keeps the first copy of each template, and with

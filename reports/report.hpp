@@ -9,6 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "base/counters.hpp"
+#include "base/finding.hpp"
+
 namespace kstudy {
 
 inline constexpr int current_schema_version = 1;
@@ -16,88 +19,12 @@ inline constexpr int current_schema_version = 1;
 enum class Role { variant, vendor, ceiling };
 enum class Status { passed, failed, skipped };
 
-enum class FindingKind {
-  wrong_result,
-  unwritten_output,
-  input_modified,
-  out_of_bounds,
-  misaligned,
-  race,
-  uninitialized_read,
-  divergent_barrier,
-  inactive_lane,
-  launch_error,
-  nondeterministic,
-  untimed_work,
-  crash,
-  timeout,
-};
-
-struct SourceLine {
-  std::string file{};
-  int line = 0;
-  std::string text{};  // the line itself, so that a report needs no source tree
-};
-
-// One access or call that a finding is about.
-struct Site {
-  SourceLine source{};
-  std::vector<unsigned> block{};   // x, y, z; empty for host code
-  std::vector<unsigned> thread{};  // likewise
-};
-
-struct Finding {
-  FindingKind kind = FindingKind::wrong_result;
-  std::string message{};      // complete in itself: it names the lines, block and thread too
-  std::vector<Site> sites{};  // two for a race
-};
-
 struct Timing {
   double median_us = 0;
   double low_us = 0;  // 95% confidence interval of the median
   double high_us = 0;
   double gb_per_s = 0;
   std::vector<double> samples_us{};
-};
-
-// Global memory traffic in one direction. A request is one instruction of one wave.
-struct Traffic {
-  std::uint64_t requests = 0;
-  std::uint64_t sectors = 0;        // 32-byte sectors touched, summed over requests
-  std::uint64_t ideal_sectors = 0;  // the fewest that could hold each request's bytes
-};
-
-struct Counts {
-  Traffic loads{};
-  Traffic stores{};
-  std::uint64_t shared_requests = 0;
-  std::uint64_t bank_conflicts = 0;       // passes beyond the fewest that each request needs
-  std::uint64_t worst_bank_conflict = 1;  // n for an n-way conflict
-  std::uint64_t barriers = 0;             // per wave
-  std::uint64_t shuffles = 0;             // per wave
-  std::uint64_t atomics = 0;              // per thread
-  std::uint64_t active_lanes = 0;         // summed over requests and shuffles
-  std::uint64_t idle_lanes = 0;
-};
-
-struct LineCounts {
-  SourceLine source{};
-  Counts counts{};
-};
-
-// What the emulator counted in one launch on `shape`.
-struct Counters {
-  Shape shape{};
-  Counts total{};
-  std::vector<LineCounts> lines{};
-  std::uint64_t launches = 0;
-  std::uint64_t threads = 0;
-  std::uint64_t bytes_needed = 0;
-  std::uint64_t bytes_copied = 0;  // by hipMemcpy and its kin
-  double modelled_cost = 0;        // a model, not a time: lower is better
-  // Sectors a request, where a saved report gives them without the counts behind them.
-  std::optional<double> saved_load_ratio{};
-  std::optional<double> saved_store_ratio{};
 };
 
 struct KernelResources {

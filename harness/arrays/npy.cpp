@@ -4,9 +4,9 @@
 #include <array>
 #include <cstring>
 
+#include "base/files.hpp"
+#include "base/user_error.hpp"
 #include "harness/arrays/element_types.hpp"
-#include "reports/files.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/user_error.hpp"
 #include "harness/arrays/element_types.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

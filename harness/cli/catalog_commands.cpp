@@ -7,11 +7,11 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/files.hpp"
 #include "harness/cli/installation.hpp"
 #include "harness/cli/worker_link.hpp"
 #include "harness/protocol/input.hpp"
 #include "harness/protocol/unknown_name.hpp"
-#include "reports/files.hpp"
 
 namespace kstudy {
 namespace {

@@ -7,13 +7,13 @@
 #include <cstring>
 #include <set>
 
+#include "base/files.hpp"
+#include "base/user_error.hpp"
 #include "harness/check/digest.hpp"
 #include "harness/cli/depfile.hpp"
 #include "harness/cli/lanes.hpp"
 #include "harness/cli/process.hpp"
 #include "harness/protocol/input.hpp"
-#include "reports/files.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

@@ -10,9 +10,9 @@
 #include <cstring>
 #include <thread>
 
+#include "base/user_error.hpp"
 #include "harness/cli/interrupt.hpp"
 #include "harness/protocol/messages.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 

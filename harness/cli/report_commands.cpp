@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/files.hpp"
+#include "base/user_error.hpp"
 #include "reports/compare.hpp"
 #include "reports/exports.hpp"
-#include "reports/files.hpp"
 #include "reports/html/page.hpp"
 #include "reports/json.hpp"
 #include "reports/merge.hpp"
 #include "reports/ranking.hpp"
 #include "reports/table.hpp"
-#include "reports/user_error.hpp"
 #include "reports/wording.hpp"
 
 namespace kstudy {

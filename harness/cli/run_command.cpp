@@ -8,6 +8,7 @@
 #include <ctime>
 #include <thread>
 
+#include "base/files.hpp"
 #include "harness/cli/backend_choice.hpp"
 #include "harness/cli/build_info.hpp"
 #include "harness/cli/compile.hpp"
@@ -16,7 +17,6 @@
 #include "harness/cli/repeat.hpp"
 #include "harness/cli/source_paths.hpp"
 #include "reports/explain.hpp"
-#include "reports/files.hpp"
 #include "reports/json.hpp"
 #include "reports/table.hpp"
 

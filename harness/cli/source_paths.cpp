@@ -1,7 +1,7 @@
 #include "harness/cli/source_paths.hpp"
 
+#include "base/source_text.hpp"
 #include "harness/cli/installation.hpp"
-#include "reports/source_text.hpp"
 
 namespace kstudy {
 namespace {

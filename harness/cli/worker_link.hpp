@@ -5,9 +5,9 @@
 #include <memory>
 #include <optional>
 
+#include "base/user_error.hpp"
 #include "harness/cli/process.hpp"
 #include "harness/protocol/messages.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 

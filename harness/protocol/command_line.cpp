@@ -5,9 +5,9 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 
+#include "base/user_error.hpp"
 #include "harness/protocol/flag_values.hpp"
 #include "harness/protocol/unknown_name.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

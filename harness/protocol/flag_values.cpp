@@ -5,8 +5,8 @@
 #include <charconv>
 #include <optional>
 
+#include "base/user_error.hpp"
 #include "harness/arrays/elements.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

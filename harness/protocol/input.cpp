@@ -5,7 +5,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "reports/user_error.hpp"
+#include "base/user_error.hpp"
 
 namespace kstudy {
 

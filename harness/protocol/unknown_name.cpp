@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "reports/user_error.hpp"
+#include "base/user_error.hpp"
 
 namespace kstudy {
 namespace {

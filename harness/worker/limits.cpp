@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "base/user_error.hpp"
 #include "harness/check/workspace.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

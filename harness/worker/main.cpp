@@ -9,11 +9,11 @@
 #include <ext/stdio_filebuf.h>
 #include <istream>
 
+#include "base/user_error.hpp"
 #include "harness/protocol/command_line.hpp"
 #include "harness/worker/job_runner.hpp"
 #include "harness/worker/plan.hpp"
 #include "reports/names.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files.hpp"
+#include "base/user_error.hpp"
 #include "harness/protocol/unknown_name.hpp"
 #include "harness/worker/cases.hpp"
 #include "harness/worker/limits.hpp"
 #include "harness/worker/registry.hpp"
-#include "reports/files.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

@@ -8,8 +8,8 @@
 #include <filesystem>
 #include <set>
 
+#include "base/user_error.hpp"
 #include "harness/protocol/unknown_name.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace {

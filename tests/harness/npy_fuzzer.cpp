@@ -1,8 +1,8 @@
 // libFuzzer's entry to the .npy reader. docs/architecture.md says how to run it.
 #include <sstream>
 
+#include "base/user_error.hpp"
 #include "harness/arrays/npy.hpp"
-#include "reports/user_error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   std::istringstream file(std::string(reinterpret_cast<const char*>(data), size));

@@ -6,8 +6,8 @@
 #include <random>
 #include <sstream>
 
+#include "base/user_error.hpp"
 #include "harness/arrays/widen.hpp"
-#include "reports/user_error.hpp"
 
 using namespace kstudy;
 

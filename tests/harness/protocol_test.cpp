@@ -1,10 +1,10 @@
 #include <doctest/doctest.h>
 
+#include "base/user_error.hpp"
 #include "harness/cli/depfile.hpp"
 #include "harness/protocol/flag_values.hpp"
 #include "harness/protocol/model_case.hpp"
 #include "harness/protocol/unknown_name.hpp"
-#include "reports/user_error.hpp"
 
 using namespace kstudy;
 using Names = std::vector<std::string>;

@@ -1,4 +1,4 @@
-#include "reports/files.hpp"
+#include "base/files.hpp"
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <fstream>
 #include <iterator>
 
-#include "reports/user_error.hpp"
+#include "base/user_error.hpp"
 
 namespace {
 

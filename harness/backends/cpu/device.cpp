@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "base/user_error.hpp"
 #include "harness/backends/cpu/api/errors.hpp"
 #include "harness/backends/cpu/check/access.hpp"
 #include "harness/backends/cpu/check/allocations.hpp"
@@ -12,7 +13,6 @@
 #include "harness/backends/cpu/count/counters.hpp"
 #include "harness/backends/cpu/run/kernel.hpp"
 #include "harness/check/digest.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy {
 namespace emulator {

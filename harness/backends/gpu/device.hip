@@ -2,12 +2,12 @@
 #include <cstring>
 #include <vector>
 
+#include "base/user_error.hpp"
 #include "harness/backends/gpu/gate.hpp"
 #include "harness/backends/gpu/launch_log.hpp"
 #include "harness/backends/gpu/timer.hpp"
 #include "harness/backends/gpu/vendor.hpp"
 #include "harness/check/digest.hpp"
-#include "reports/user_error.hpp"
 
 namespace kstudy::gpu {
 namespace {

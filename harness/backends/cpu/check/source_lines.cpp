@@ -7,7 +7,7 @@
 #include <map>
 #include <string_view>
 
-#include "reports/source_text.hpp"
+#include "base/source_text.hpp"
 
 namespace kstudy::emulator {
 namespace {

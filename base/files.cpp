@@ -1,4 +1,4 @@
-#include "reports/files.hpp"
+#include "base/files.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -9,7 +9,7 @@
 #include <random>
 #include <string>
 
-#include "reports/user_error.hpp"
+#include "base/user_error.hpp"
 
 namespace kstudy {
 namespace {
