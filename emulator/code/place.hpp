@@ -1,0 +1,22 @@
+// Where in the user's source something happens.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kstudy::emulator {
+
+struct Frame {
+  std::string file{};
+  std::string function{};
+  int line = 0;
+  int column = 0;
+
+  auto operator<=>(const Frame&) const = default;
+};
+
+// A line, then the calls that led to it. Frames inside kstudy's and the system's headers are left
+// out, so it is empty where nothing is known.
+using Place = std::vector<Frame>;
+
+}  // namespace kstudy::emulator
