@@ -1,3 +1,6 @@
+// The older name of bfloat16.
 #pragma once
 
-#error "the emulator lacks bfloat16; use __half or float"
+#include <hip/hip_bf16.h>
+
+using hip_bfloat16 = __hip_bfloat16;

@@ -1,3 +1,7 @@
+// CUDA's cooperative groups have HIP's interface.
 #pragma once
 
-#error "the emulator lacks cooperative groups; use __syncthreads, __syncwarp and shuffles"
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+#include <hip/hip_runtime.h>

@@ -1,0 +1,125 @@
+// Barriers, shuffles, votes and the other calls that threads make together.
+#pragma once
+
+#include <emulator/device/coordinates.h>
+#include <kstudy/backends/traits.h>
+
+namespace kstudy::emulator {
+
+// A bit for each lane. Calls take 64 bits at either wave size, and return this.
+using LaneMask = std::conditional_t<warpSize == 64, unsigned long long, unsigned>;
+
+// A value of more than 8 bytes crosses in pieces.
+template <ShuffleMode Mode, bool Masked, int Offset = 0, class T>
+__device__ void shuffle(T& value, int operand, int width, LaneMask mask) {
+  constexpr int bytes = sizeof(T) - Offset < 8 ? sizeof(T) - Offset : 8;
+  detail::Bits<char[bytes]> word = 0;
+  __builtin_memcpy(&word, reinterpret_cast<char*>(&value) + Offset, bytes);
+  word = __kstudy_shuffle(Mode, word, bytes, operand, width, mask, Masked);
+  __builtin_memcpy(reinterpret_cast<char*>(&value) + Offset, &word, bytes);
+  if constexpr (Offset + bytes < sizeof(T)) {
+    shuffle<Mode, Masked, Offset + bytes>(value, operand, width, mask);
+  }
+}
+
+}  // namespace kstudy::emulator
+
+// Renamed, because clang has a built-in of this name for NVIDIA alone.
+#define __syncthreads __kstudy_syncthreads
+__device__ inline void __syncthreads() { __kstudy_barrier(0); }
+__device__ inline int __syncthreads_count(int predicate) { return __kstudy_barrier(predicate); }
+__device__ inline int __syncthreads_or(int predicate) { return __kstudy_barrier(predicate) != 0; }
+__device__ inline int __syncthreads_and(int predicate) { return __kstudy_barrier(!predicate) == 0; }
+
+__device__ inline void __syncwarp(unsigned long long mask = ~0ULL) {
+  __kstudy_sync_wave(kstudy::emulator::LaneMask(mask));
+}
+
+#define KSTUDY_SHUFFLE(name, mode, Operand)                                                      \
+  template <class T>                                                                             \
+  __device__ T name(T value, Operand operand, int width = warpSize) {                            \
+    kstudy::emulator::shuffle<kstudy::emulator::ShuffleMode::mode, false>(value, operand, width, \
+                                                                          -1);                   \
+    return value;                                                                                \
+  }                                                                                              \
+  template <class T>                                                                             \
+  __device__ T name##_sync(unsigned long long mask, T value, Operand operand,                    \
+                           int width = warpSize) {                                               \
+    kstudy::emulator::shuffle<kstudy::emulator::ShuffleMode::mode, true>(value, operand, width,  \
+                                                                         mask);                  \
+    return value;                                                                                \
+  }
+KSTUDY_SHUFFLE(__shfl, index, int)
+KSTUDY_SHUFFLE(__shfl_up, up, unsigned)
+KSTUDY_SHUFFLE(__shfl_down, down, unsigned)
+KSTUDY_SHUFFLE(__shfl_xor, butterfly, int)
+#undef KSTUDY_SHUFFLE
+
+__device__ inline kstudy::emulator::LaneMask __activemask() {
+  return __kstudy_special(kstudy::emulator::Special::active_lanes);
+}
+
+__device__ inline unsigned long long __ballot(int predicate) {
+  return __kstudy_ballot(predicate, kstudy::emulator::LaneMask(-1), false);
+}
+__device__ inline unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
+__device__ inline int __any(int predicate) { return __ballot(predicate) != 0; }
+__device__ inline int __all(int predicate) { return __ballot(!predicate) == 0; }
+
+__device__ inline kstudy::emulator::LaneMask __ballot_sync(unsigned long long mask, int predicate) {
+  return __kstudy_ballot(predicate, kstudy::emulator::LaneMask(mask), true);
+}
+__device__ inline int __any_sync(unsigned long long mask, int predicate) {
+  return __ballot_sync(mask, predicate) != 0;
+}
+__device__ inline int __all_sync(unsigned long long mask, int predicate) {
+  return __ballot_sync(mask, !predicate) == 0;
+}
+__device__ inline int __uni_sync(unsigned long long mask, int predicate) {
+  return __all_sync(mask, predicate) | !__any_sync(mask, predicate);
+}
+
+template <class T>
+__device__ kstudy::emulator::LaneMask __match_any_sync(unsigned long long mask, T value) {
+  return __kstudy_match(__builtin_bit_cast(kstudy::detail::Bits<T>, value),
+                        kstudy::emulator::LaneMask(mask));
+}
+template <class T>
+__device__ kstudy::emulator::LaneMask __match_all_sync(unsigned long long mask, T value,
+                                                       int* same) {
+  const kstudy::emulator::LaneMask lanes = __ballot_sync(mask, true);
+  const bool all = __match_any_sync(mask, value) == lanes;
+  *same = all;
+  return lanes * all;
+}
+template <class T>
+__device__ unsigned long long __match_any(T value) {
+  return __match_any_sync(__activemask(), value);
+}
+template <class T>
+__device__ unsigned long long __match_all(T value, int* same) {
+  return __match_all_sync(__activemask(), value, same);
+}
+
+#define KSTUDY_REDUCE(name, T, operation)                                        \
+  __device__ inline T __reduce_##name##_sync(unsigned long long mask, T value) { \
+    return __kstudy_reduce(kstudy::emulator::Atomic::operation, value,           \
+                           kstudy::emulator::LaneMask(mask));                    \
+  }
+KSTUDY_REDUCE(add, int, add)
+KSTUDY_REDUCE(min, int, signed_min)
+KSTUDY_REDUCE(max, int, signed_max)
+KSTUDY_REDUCE(add, unsigned, add)
+KSTUDY_REDUCE(min, unsigned, unsigned_min)
+KSTUDY_REDUCE(max, unsigned, unsigned_max)
+KSTUDY_REDUCE(and, unsigned, bit_and)
+KSTUDY_REDUCE(or, unsigned, bit_or)
+KSTUDY_REDUCE(xor, unsigned, bit_xor)
+#undef KSTUDY_REDUCE
+
+// HIP's masks of the lanes below, at and above the caller.
+__device__ inline unsigned long long __lanemask_eq() { return 1ULL << __lane_id(); }
+__device__ inline unsigned long long __lanemask_lt() { return __lanemask_eq() - 1; }
+__device__ inline unsigned long long __lanemask_gt() {
+  return kstudy::emulator::LaneMask(~1ULL << __lane_id());
+}

@@ -1,0 +1,47 @@
+// What nvcc and hipcc include by themselves. It must come before any header of the C or C++
+// library: `std::sin` and `std::printf` take in only the overloads that are declared by then.
+#pragma once
+
+#include <emulator/qualifiers.h>
+
+#define __HIP_PLATFORM_EMULATOR__ 1
+
+#ifdef KSTUDY_GPU_SOURCE
+
+#if defined(__HIP__) && !defined(__HIP_PLATFORM_AMD__)
+#define __HIP_PLATFORM_AMD__ 1
+#endif
+#if !defined(__HIP__) && !defined(__CUDACC__)
+#define __CUDACC__ 1
+#endif
+
+#include <emulator/device/c_library.h>
+#include <emulator/device/c_math.h>
+
+// Device code calls these without including anything.
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+#include <utility>
+
+#include <emulator/device/atomics.h>
+#include <emulator/device/coordinates.h>
+#include <emulator/device/gpu_math.h>
+#include <emulator/device/integers.h>
+#include <emulator/device/memory.h>
+#include <emulator/device/rounding.h>
+#include <emulator/device/textures.h>
+#include <emulator/device/wave.h>
+
+#endif  // KSTUDY_GPU_SOURCE
+
+#include <cuda_runtime_api.h>
+#include <kstudy/backends/vector_operators.h>

@@ -1,0 +1,3 @@
+#pragma once
+
+#error "the emulator lacks tensor cores (<mma.h>, nvcuda::wmma)"
