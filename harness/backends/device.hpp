@@ -43,6 +43,7 @@ struct LaunchOptions {
 
 struct Observation {
   std::vector<Finding> findings{};
+  std::vector<Finding> warnings{};  // they fail nothing
   bool completed = true;  // false: the launch was cut short, so its output means nothing
   std::optional<Counters> counters{};  // the worker fills in `shape` and `bytes_needed`
   std::vector<KernelResources> resources{};

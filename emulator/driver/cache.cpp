@@ -1,0 +1,76 @@
+#include "emulator/driver/cache.hpp"
+
+#include <fmt/core.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CachePruning.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/xxhash.h>
+#include <unistd.h>
+
+#include "base/files.hpp"
+#include "base/user_error.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string contents_key(const Words& recipe, const Words& inputs) {
+  std::string key = llvm::join(recipe, "\n");
+  for (const std::string& input : inputs) key += digest_of(contents_of(input));
+  return key;
+}
+
+}  // namespace
+
+std::string contents_of(const fs::path& file) {
+  const auto buffer = llvm::MemoryBuffer::getFile(file.string());
+  return buffer ? (*buffer)->getBuffer().str() : "";
+}
+
+std::string digest_of(const std::string& text) {
+  return fmt::format("{:016x}", llvm::xxh3_64bits(text));
+}
+
+Cache::Cache() {
+  llvm::SmallString<128> home;
+  llvm::sys::path::cache_directory(home);
+  folder_ = fs::absolute(fs::path(home.c_str()) / "kstudy" / "emulator").lexically_normal();
+  std::error_code ignored;
+  fs::create_directories(folder_, ignored);
+  if (access(folder_.c_str(), W_OK) != 0) {
+    throw UserError(
+        fmt::format("cannot write to {}; set XDG_CACHE_HOME to another folder", folder_.string()));
+  }
+  // It also removes what has not been used for a week.
+  llvm::pruneCache(folder_.string(), {.MaxSizeBytes = std::uint64_t{1} << 30});
+}
+
+// pruneCache() touches only files with this prefix.
+fs::path Cache::entry(const std::string& key) const {
+  return folder_ / ("llvmcache-" + digest_of(key));
+}
+
+std::optional<Product> Cache::find(const Words& recipe) const {
+  const std::string list = contents_of(entry(llvm::join(recipe, "\n")));
+  if (list.empty()) return std::nullopt;
+  Product product;
+  for (const llvm::StringRef input : llvm::split(list, '\n')) product.inputs.emplace_back(input);
+  product.file = entry(contents_key(recipe, product.inputs));
+  if (!fs::exists(product.file)) return std::nullopt;
+  return product;
+}
+
+Product Cache::keep(const Words& recipe, Product product, fs::file_time_type started) const {
+  const fs::path place = entry(contents_key(recipe, product.inputs));
+  for (const std::string& input : product.inputs) {
+    std::error_code error;
+    if (fs::last_write_time(input, error) > started || error) return product;
+  }
+  fs::rename(product.file, place);
+  write_atomically(entry(llvm::join(recipe, "\n")), llvm::join(product.inputs, "\n"));
+  return {place, product.inputs};
+}
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,39 @@
+// Compiled files in the user's cache folder, found again by the contents of all that they came
+// from.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "emulator/driver/options.hpp"
+
+namespace kstudy::emulator {
+
+struct Product {
+  std::filesystem::path file{};
+  Words inputs{};
+};
+
+class Cache {
+ public:
+  // Throws UserError.
+  Cache();
+
+  const std::filesystem::path& folder() const { return folder_; }
+
+  // `recipe` is all that decides the product, but for the contents of its inputs.
+  std::optional<Product> find(const Words& recipe) const;
+  // Moves the file in, unless an input has changed since `started`.
+  Product keep(const Words& recipe, Product product, std::filesystem::file_time_type started) const;
+
+ private:
+  std::filesystem::path entry(const std::string& key) const;
+
+  std::filesystem::path folder_;
+};
+
+// Empty if the file cannot be read.
+std::string contents_of(const std::filesystem::path& file);
+std::string digest_of(const std::string& text);
+
+}  // namespace kstudy::emulator
