@@ -2,7 +2,7 @@ unit_test_sources = files('unit_main.cpp')
 unit_test_deps = [dependency('doctest', include_type: 'system'), harness_dep]
 pytest_files = {}
 
-foreach folder : ['harness', 'reports', 'emulator', 'cli', 'variants', 'faulty', 'portable', 'amd']
+foreach folder : ['harness', 'reports', 'emulator', 'cli', 'variants', 'faulty', 'portable', 'assembly', 'amd']
   subdir(folder)
 endforeach
 

@@ -99,6 +99,6 @@ def test_the_shared_tile_needs_its_barrier(kstudy):
 def test_the_emulator_says_what_it_cannot_run(kstudy, study, shape):
     report = kstudy.run(study, "--shape", shape, "--backend", "cpu")
     results = {r["variant"]: r for r in report["results"]}
-    assert "C++ equivalent" in results["inline_asm"]["note"]
+    assert results["inline_asm"]["status"] == "passed"
     assert results["vendor"]["status"] == "skipped"
     assert "emulator" in results["vendor"]["reason"]

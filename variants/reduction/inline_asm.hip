@@ -11,15 +11,22 @@ constexpr unsigned tile_size = block_size * items;
 template <class Op, class A, class WantedOp, class Wanted>
 constexpr bool is = std::is_same_v<Op, WantedOp> && std::is_same_v<A, Wanted>;
 
-// Each back end defines two functions. word_from_lane gives another lane's 32 bits. combine is Op,
-// as one instruction where there is one. Float min and max have none, since those drop a NaN.
-#if defined(KSTUDY_BACKEND_AMD)
+// Each vendor's branch defines two functions. word_from_lane gives another lane's 32 bits. combine
+// is Op, as one instruction where there is one. Float min and max have none, since those drop a
+// NaN.
+#if defined(__AMDGCN__)
+
+#if defined(__GFX12__)
+#define WAIT_FOR_LDS "s_wait_dscnt 0"
+#else
+#define WAIT_FOR_LDS "s_waitcnt lgkmcnt(0)"
+#endif
 
 // ds_bpermute crosses the LDS's switch without using its memory, and addresses lanes in bytes. The
-// compiler does not wait for an instruction that it cannot see, hence the s_waitcnt.
+// compiler does not wait for an instruction that it cannot see, hence the wait.
 __device__ __forceinline__ unsigned word_from_lane(unsigned word, unsigned lane) {
   unsigned theirs;
-  asm volatile("ds_bpermute_b32 %0, %1, %2\ns_waitcnt lgkmcnt(0)"
+  asm volatile("ds_bpermute_b32 %0, %1, %2\n" WAIT_FOR_LDS
                : "=v"(theirs)
                : "v"(lane * 4), "v"(word));
   return theirs;
@@ -45,7 +52,7 @@ __device__ __forceinline__ A combine(A a, A b) {
   }
 }
 
-#elif defined(KSTUDY_BACKEND_NVIDIA)
+#else
 
 // 31 is the last lane that may be read, and the mask names the lanes that take part.
 __device__ __forceinline__ unsigned word_from_lane(unsigned word, unsigned lane) {
@@ -80,17 +87,6 @@ __device__ __forceinline__ A combine(A a, A b) {
   } else {
     return Op{}(a, b);
   }
-}
-
-#else
-
-__device__ __forceinline__ unsigned word_from_lane(unsigned word, unsigned lane) {
-  return __shfl(word, lane);
-}
-
-template <class Op, class A>
-__device__ __forceinline__ A combine(A a, A b) {
-  return Op{}(a, b);
 }
 
 #endif
@@ -173,9 +169,4 @@ constexpr const char* description = "Lane exchange and arithmetic in AMDGCN or P
 
 }  // namespace
 
-#if defined(KSTUDY_BACKEND_CPU)
-KSTUDY_VARIANT(reduction, inline_asm, launch, description,
-               kstudy::note("the emulator runs a C++ equivalent of the assembly"));
-#else
 KSTUDY_VARIANT(reduction, inline_asm, launch, description);
-#endif

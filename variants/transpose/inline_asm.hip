@@ -9,7 +9,7 @@ constexpr unsigned items = 4;
 constexpr unsigned block_height = side / items;
 constexpr unsigned block_size = side * block_height;
 
-#if defined(KSTUDY_BACKEND_AMD)
+#if defined(__AMDGCN__)
 
 // The registers that hold one T. Bytes and halves take a whole one.
 using FourWords = unsigned __attribute__((ext_vector_type(4)));
@@ -17,31 +17,47 @@ template <class T>
 using Bits = std::conditional_t<sizeof(T) <= 4, unsigned,
                                 std::conditional_t<sizeof(T) == 8, std::uint64_t, FourWords>>;
 
-#if defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__)
-#define STREAMING " nt\n"
-#elif defined(__GFX12__)
-#define STREAMING "\n"
+// Each generation has its own word for "streaming". `way` is LOAD or STORE.
+#if defined(__GFX12__)
+#define STREAMING(way) " th:TH_" #way "_NT\n"
+#elif defined(__gfx940__) || defined(__gfx941__) || defined(__gfx942__) || defined(__gfx950__)
+#define STREAMING(way) " nt\n"
 #else
-#define STREAMING " slc\n"
+#define STREAMING(way) " slc\n"
+#endif
+
+#if defined(__GFX12__)
+#define AFTER_LOADS "s_wait_loadcnt_dscnt 0"
+#else
+#define AFTER_LOADS "s_waitcnt vmcnt(0) lgkmcnt(0)"
+#endif
+
+// A wide store still reads its registers for two cycles after it issues. On gfx101x it must also
+// have read EXEC before the end of a branch writes that. The compiler sees to both only in its own
+// code.
+#if defined(__gfx1010__) || defined(__gfx1011__) || defined(__gfx1012__) || defined(__gfx1013__)
+#define AFTER_STORE "s_waitcnt_depctr 0xffe3\ns_nop 1"
+#else
+#define AFTER_STORE "s_nop 1"
 #endif
 
 // The compiler does not wait for a load that it cannot see, so one statement issues all four and
-// then waits. `flat_` is the one form that gfx8 to gfx11 share; gfx11 renamed the sizes (dword is
+// then waits. `flat_` is the one form that gfx8 to gfx12 share; gfx11 renamed the sizes (dword is
 // b32), but its assembler takes the old names too.
 // clang-format off
-#define LOAD_FOUR(size)                                                            \
-  asm volatile("flat_load_" size " %0, %4" STREAMING                               \
-               "flat_load_" size " %1, %5" STREAMING                               \
-               "flat_load_" size " %2, %6" STREAMING                               \
-               "flat_load_" size " %3, %7" STREAMING                               \
-               "s_waitcnt vmcnt(0) lgkmcnt(0)"                                     \
+#define LOAD_FOUR(size)                                                             \
+  asm volatile("flat_load_" size " %0, %4" STREAMING(LOAD)                          \
+               "flat_load_" size " %1, %5" STREAMING(LOAD)                          \
+               "flat_load_" size " %2, %6" STREAMING(LOAD)                          \
+               "flat_load_" size " %3, %7" STREAMING(LOAD)                          \
+               AFTER_LOADS                                                          \
                : "=&v"(cells[0]), "=&v"(cells[1]), "=&v"(cells[2]), "=&v"(cells[3]) \
                : "v"(from[0]), "v"(from[1]), "v"(from[2]), "v"(from[3]))
-// clang-format on
 
-// A wide store still reads its registers for two cycles after it issues, hence the s_nop.
-#define STORE(size) \
-  asm volatile("flat_store_" size " %0, %1" STREAMING "s_nop 1" ::"v"(to), "v"(cell) : "memory")
+#define STORE(size)                                                                 \
+  asm volatile("flat_store_" size " %0, %1" STREAMING(STORE) AFTER_STORE            \
+               :: "v"(to), "v"(cell) : "memory")
+// clang-format on
 
 template <class T>
 __device__ __forceinline__ void load(Bits<T> (&cells)[items], const T* (&from)[items]) {
@@ -61,7 +77,7 @@ __device__ __forceinline__ void store(T* to, Bits<T> cell) {
   if constexpr (sizeof(T) == 16) STORE("dwordx4");
 }
 
-#elif defined(KSTUDY_BACKEND_NVIDIA)
+#else
 
 // The registers that hold one T. Bytes and halves take a whole one.
 template <class T>
@@ -93,21 +109,6 @@ __device__ __forceinline__ void store(T* to, Bits<T> cell) {
   if constexpr (sizeof(T) == 4) STORE(".u32 [%0], %1;", "r"(cell));
   if constexpr (sizeof(T) == 8) STORE(".u64 [%0], %1;", "l"(cell));
   if constexpr (sizeof(T) == 16) STORE(".v2.u64 [%0], {%1, %2};", "l"(cell.x), "l"(cell.y));
-}
-
-#else
-
-template <class T>
-using Bits = T;
-
-template <class T>
-__device__ __forceinline__ void load(T (&cells)[items], const T* (&from)[items]) {
-  for (unsigned i = 0; i < items; ++i) cells[i] = *from[i];
-}
-
-template <class T>
-__device__ __forceinline__ void store(T* to, T cell) {
-  *to = cell;
 }
 
 #endif
@@ -157,9 +158,4 @@ constexpr const char* description = "Streaming loads and stores in AMDGCN or PTX
 
 }  // namespace
 
-#if defined(KSTUDY_BACKEND_CPU)
-KSTUDY_VARIANT(transpose, inline_asm, launch, description,
-               kstudy::note("the emulator runs a C++ equivalent of the assembly"));
-#else
 KSTUDY_VARIANT(transpose, inline_asm, launch, description);
-#endif
