@@ -18,6 +18,8 @@ __global__ void whole_wave() {
   EXPECT(__shfl_down_sync(0xffffffff, t, 3) == above);
   EXPECT(__shfl_xor_sync(0xffffffff, t, warpSize / 2) == (t ^ (warpSize / 2)));
   EXPECT(__shfl_down_sync(~0ULL, t, 3) == above);
+  // ROCm's own headers name the template arguments.
+  EXPECT(__shfl_down_sync<unsigned long long, int>(~0ULL, t, 3) == above);
 }
 
 __global__ void groups_of_eight() {

@@ -15,7 +15,7 @@ inline constexpr int components = 0;
   template <> inline constexpr int components<name##1> = 1; \
   template <> inline constexpr int components<name##2> = 2; \
   template <> inline constexpr int components<name##3> = 3; \
-  template <> inline constexpr int components<struct name##4> = 4;
+  template <> inline constexpr int components<name##4> = 4;
 KSTUDY_DETAIL_COMPONENTS(char)     KSTUDY_DETAIL_COMPONENTS(uchar)
 KSTUDY_DETAIL_COMPONENTS(short)    KSTUDY_DETAIL_COMPONENTS(ushort)
 KSTUDY_DETAIL_COMPONENTS(int)      KSTUDY_DETAIL_COMPONENTS(uint)

@@ -15,11 +15,15 @@
 #define __CUDACC__ 1
 #endif
 
+// CUB's ranges for the profiler need more of NVTX than the emulator has.
+#define CCCL_DISABLE_NVTX
+
 #include <emulator/device/c_library.h>
 #include <emulator/device/c_math.h>
 
-// Device code calls these without including anything.
+// Programs and the vendors' libraries use these without including anything.
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stddef.h>
@@ -29,17 +33,23 @@
 #include <string.h>
 #include <time.h>
 
+#include <cstdint>
 #include <new>
 #include <utility>
+#ifdef __HIP__
+#include <algorithm>
+#include <chrono>
+#endif
 
 #include <emulator/device/atomics.h>
 #include <emulator/device/coordinates.h>
 #include <emulator/device/gpu_math.h>
 #include <emulator/device/integers.h>
-#include <emulator/device/memory.h>
 #include <emulator/device/rounding.h>
+#include <emulator/device/spaces.h>
 #include <emulator/device/textures.h>
 #include <emulator/device/wave.h>
+#include <kstudy/backends/cache_hints.h>
 
 #endif  // KSTUDY_GPU_SOURCE
 

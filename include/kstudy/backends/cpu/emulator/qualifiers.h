@@ -8,6 +8,9 @@
 #define KSTUDY_GPU_ATTRIBUTE(...)
 #endif
 
+// Without it, Thrust takes these macros for its own and undefines them.
+#define __HOST_DEFINES_H__
+
 #define __host__ KSTUDY_GPU_ATTRIBUTE(host)
 #define __device__ KSTUDY_GPU_ATTRIBUTE(device)
 #define __global__ KSTUDY_GPU_ATTRIBUTE(global)

@@ -55,6 +55,13 @@ using hipDeviceAttribute_t = cudaDeviceAttr;
 #define hipDeviceMapHost cudaDeviceMapHost
 #define hipDeviceSynchronize cudaDeviceSynchronize
 #define hipDeviceReset cudaDeviceReset
+#define hipDeviceGetLimit cudaDeviceGetLimit
+#define hipDeviceSetLimit cudaDeviceSetLimit
+#define hipLimitMallocHeapSize cudaLimitMallocHeapSize
+#define hipLimitPrintfFifoSize cudaLimitPrintfFifoSize
+#define hipLimitStackSize cudaLimitStackSize
+#define hipDeviceSetCacheConfig cudaDeviceSetCacheConfig
+#define hipDeviceCanAccessPeer cudaDeviceCanAccessPeer
 #define hipDeviceGetAttribute cudaDeviceGetAttribute
 #define hipDeviceGetPCIBusId cudaDeviceGetPCIBusId
 #define hipDriverGetVersion cudaDriverGetVersion
@@ -110,6 +117,7 @@ inline hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device
 // Memory
 using hipMemcpyKind = cudaMemcpyKind;
 using hipDeviceptr_t = void*;
+using hipPointerAttribute_t = cudaPointerAttributes;
 #define hipMalloc cudaMalloc
 #define hipMallocPitch cudaMallocPitch
 #define hipMallocManaged cudaMallocManaged
@@ -131,6 +139,10 @@ using hipDeviceptr_t = void*;
 #define hipHostMallocNonCoherent cudaHostAllocDefault
 #define hipMemAttachGlobal cudaMemAttachGlobal
 #define hipMemGetInfo cudaMemGetInfo
+#define hipPointerGetAttributes cudaPointerGetAttributes
+#define hipMemoryTypeHost cudaMemoryTypeHost
+#define hipMemoryTypeDevice cudaMemoryTypeDevice
+#define hipMemoryTypeManaged cudaMemoryTypeManaged
 #define hipMemcpy cudaMemcpy
 #define hipMemcpyAsync cudaMemcpyAsync
 #define hipMemcpy2D cudaMemcpy2D
@@ -188,6 +200,7 @@ using hipHostFn_t = cudaHostFn_t;
 #define hipStreamCreateWithPriority cudaStreamCreateWithPriority
 #define hipDeviceGetStreamPriorityRange cudaDeviceGetStreamPriorityRange
 #define hipStreamGetFlags cudaStreamGetFlags
+#define hipStreamGetPriority cudaStreamGetPriority
 #define hipStreamDestroy cudaStreamDestroy
 #define hipStreamQuery cudaStreamQuery
 #define hipStreamSynchronize cudaStreamSynchronize
@@ -222,5 +235,6 @@ using hipFuncCache_t = cudaFuncCache;
 #define hipFuncGetAttributes cudaFuncGetAttributes
 #define hipFuncSetCacheConfig cudaFuncSetCacheConfig
 #define hipLaunchKernel cudaLaunchKernel
+#define hipLaunchCooperativeKernel cudaLaunchCooperativeKernel
 #define hipOccupancyMaxActiveBlocksPerMultiprocessor cudaOccupancyMaxActiveBlocksPerMultiprocessor
 #define hipOccupancyMaxPotentialBlockSize cudaOccupancyMaxPotentialBlockSize

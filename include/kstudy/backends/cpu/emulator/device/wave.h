@@ -42,9 +42,8 @@ __device__ inline void __syncwarp(unsigned long long mask = ~0ULL) {
                                                                           -1);                   \
     return value;                                                                                \
   }                                                                                              \
-  template <class T>                                                                             \
-  __device__ T name##_sync(unsigned long long mask, T value, Operand operand,                    \
-                           int width = warpSize) {                                               \
+  template <class Mask, class T>                                                                 \
+  __device__ T name##_sync(Mask mask, T value, Operand operand, int width = warpSize) {          \
     kstudy::emulator::shuffle<kstudy::emulator::ShuffleMode::mode, true>(value, operand, width,  \
                                                                          mask);                  \
     return value;                                                                                \

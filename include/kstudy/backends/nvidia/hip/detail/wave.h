@@ -3,25 +3,22 @@
 
 // It declares the maskless names for old targets, so it must come before the macros below.
 #include <cuda_fp16.h>
+#include <kstudy/backends/traits.h>
 #include <kstudy/backends/wave_words.h>
-
-#include <type_traits>
 
 namespace kstudy::detail {
 // CUDA's own overloads take numbers and 32-bit masks; HIP's masks have 64 bits.
 template <class Mask, class T>
-concept beyond_cuda_shuffle = std::is_class_v<T> || sizeof(Mask) == 8;
+using BeyondCuda = Where<std::is_class_v<T> || sizeof(Mask) == 8>;
 }  // namespace kstudy::detail
 
-template <class Mask, class T>
-  requires kstudy::detail::beyond_cuda_shuffle<Mask, T>
+template <class Mask, class T, kstudy::detail::BeyondCuda<Mask, T> = 0>
 __device__ __forceinline__ T __shfl_sync(Mask mask, T value, int lane, int width = warpSize) {
   return kstudy::detail::move_words(
       value, [=](int word) { return __shfl_sync(static_cast<unsigned>(mask), word, lane, width); });
 }
 
-template <class Mask, class T>
-  requires kstudy::detail::beyond_cuda_shuffle<Mask, T>
+template <class Mask, class T, kstudy::detail::BeyondCuda<Mask, T> = 0>
 __device__ __forceinline__ T __shfl_up_sync(Mask mask, T value, unsigned distance,
                                             int width = warpSize) {
   return kstudy::detail::move_words(value, [=](int word) {
@@ -29,8 +26,7 @@ __device__ __forceinline__ T __shfl_up_sync(Mask mask, T value, unsigned distanc
   });
 }
 
-template <class Mask, class T>
-  requires kstudy::detail::beyond_cuda_shuffle<Mask, T>
+template <class Mask, class T, kstudy::detail::BeyondCuda<Mask, T> = 0>
 __device__ __forceinline__ T __shfl_down_sync(Mask mask, T value, unsigned distance,
                                               int width = warpSize) {
   return kstudy::detail::move_words(value, [=](int word) {
@@ -38,8 +34,7 @@ __device__ __forceinline__ T __shfl_down_sync(Mask mask, T value, unsigned dista
   });
 }
 
-template <class Mask, class T>
-  requires kstudy::detail::beyond_cuda_shuffle<Mask, T>
+template <class Mask, class T, kstudy::detail::BeyondCuda<Mask, T> = 0>
 __device__ __forceinline__ T __shfl_xor_sync(Mask mask, T value, int lane_bits,
                                              int width = warpSize) {
   return kstudy::detail::move_words(value, [=](int word) {
