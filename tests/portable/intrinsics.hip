@@ -35,6 +35,8 @@ __global__ void packed(unsigned one) {
   EXPECT(__vmaxs4(0x01ff807f * one, 0x02000100) == 0x0200017f);
   EXPECT(__vcmpltu4(0x01ff0203 * one, 0x02000204) == 0xff0000ff);
   EXPECT(__vsadu4(0x01ff0203 * one, 0x02000204) == 257);
+  EXPECT(__vsetgts2(0x0001ffff * one, 0) == 0x00010000 && __vabs4(0xff02fd00 * one) == 0x01020300);
+  EXPECT(__vavgs2(0xfffd0003 * one, 0) == 0xfffe0002);
 }
 
 __global__ void casts(double one) {

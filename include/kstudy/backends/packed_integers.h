@@ -66,28 +66,41 @@ KSTUDY_DETAIL_DOT(__dp2a_hi, unsigned, ushort2, unsigned short, uchar4, unsigned
 #define KSTUDY_DETAIL_EITHER_SIGN(name, result)   \
   KSTUDY_DETAIL_PACKED(name##s, signed, result) \
   KSTUDY_DETAIL_PACKED(name##u, unsigned, result)
+#define KSTUDY_DETAIL_COMPARISONS(name, yes)                 \
+  KSTUDY_DETAIL_PACKED(name##eq, unsigned, (yes) * (x == y)) \
+  KSTUDY_DETAIL_PACKED(name##ne, unsigned, (yes) * (x != y)) \
+  KSTUDY_DETAIL_EITHER_SIGN(name##lt, (yes) * (x < y))       \
+  KSTUDY_DETAIL_EITHER_SIGN(name##le, (yes) * (x <= y))      \
+  KSTUDY_DETAIL_EITHER_SIGN(name##gt, (yes) * (x > y))       \
+  KSTUDY_DETAIL_EITHER_SIGN(name##ge, (yes) * (x >= y))
 KSTUDY_DETAIL_PACKED(__vadd, unsigned, x + y)
 KSTUDY_DETAIL_PACKED(__vsub, unsigned, x - y)
 KSTUDY_DETAIL_PACKED(__vaddss, signed, kstudy::detail::saturate<Part>(x + y))
 KSTUDY_DETAIL_PACKED(__vaddus, unsigned, kstudy::detail::saturate<Part>(x + y))
 KSTUDY_DETAIL_PACKED(__vsubss, signed, kstudy::detail::saturate<Part>(x - y))
 KSTUDY_DETAIL_PACKED(__vsubus, unsigned, kstudy::detail::saturate<Part>(x - y))
-KSTUDY_DETAIL_PACKED(__vavgu, unsigned, (x + y + 1) / 2)
-KSTUDY_DETAIL_PACKED(__vcmpeq, unsigned, -(x == y))
-KSTUDY_DETAIL_PACKED(__vcmpne, unsigned, -(x != y))
-KSTUDY_DETAIL_EITHER_SIGN(__vcmplt, -(x < y))
-KSTUDY_DETAIL_EITHER_SIGN(__vcmple, -(x <= y))
-KSTUDY_DETAIL_EITHER_SIGN(__vcmpgt, -(x > y))
-KSTUDY_DETAIL_EITHER_SIGN(__vcmpge, -(x >= y))
+KSTUDY_DETAIL_PACKED(__vhaddu, unsigned, (x + y) / 2)
+KSTUDY_DETAIL_EITHER_SIGN(__vavg, (x + y + (x + y < 0 ? -1 : 1)) / 2)
+KSTUDY_DETAIL_COMPARISONS(__vcmp, -1)
+KSTUDY_DETAIL_COMPARISONS(__vset, 1)
 KSTUDY_DETAIL_EITHER_SIGN(__vmin, min(x, y))
 KSTUDY_DETAIL_EITHER_SIGN(__vmax, max(x, y))
 KSTUDY_DETAIL_EITHER_SIGN(__vabsdiff, abs(x - y))
+#undef KSTUDY_DETAIL_COMPARISONS
 #undef KSTUDY_DETAIL_EITHER_SIGN
 #undef KSTUDY_DETAIL_PACKED
 #undef KSTUDY_DETAIL_PARTS
-// clang-format on
 
-template <class = void>
-__device__ unsigned __vsadu4(unsigned a, unsigned b) {
-  return __dp4a(__vabsdiffu4(a, b), 0x01010101U, 0U);
-}
+#define KSTUDY_DETAIL_FROM_THOSE(n, dot)                                                          \
+  template <class = void> __device__ unsigned __vneg##n(unsigned a) { return __vsub##n(0, a); }    \
+  template <class = void> __device__ unsigned __vabs##n(unsigned a) { return __vabsdiffs##n(a, 0); } \
+  template <class = void> __device__ unsigned __vsadu##n(unsigned a, unsigned b) {                 \
+    return dot(__vabsdiffu##n(a, b), 0x01010101U, 0U);                                             \
+  }                                                                                                \
+  template <class = void> __device__ unsigned __vsads##n(unsigned a, unsigned b) {                 \
+    return dot(__vabsdiffs##n(a, b), 0x01010101U, 0U);                                             \
+  }
+KSTUDY_DETAIL_FROM_THOSE(2, __dp2a_lo)
+KSTUDY_DETAIL_FROM_THOSE(4, __dp4a)
+#undef KSTUDY_DETAIL_FROM_THOSE
+// clang-format on

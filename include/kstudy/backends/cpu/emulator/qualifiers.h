@@ -38,3 +38,9 @@ constexpr int first_bound(int threads, int = 0, int = 0) { return threads; }
 #define __inline_hint__
 #define __maxnreg__(...)
 #define __device_builtin__
+
+// Programs often write for themselves what one vendor lacks, such as __lanemask_lt. As a template,
+// the emulator's function gives way to theirs.
+#define KSTUDY_INTRINSIC  \
+  template <class = void> \
+  __device__

@@ -30,8 +30,8 @@ __device__ int printf(const char* format, Argument... arguments) {
                                                   const char*) {
   __kstudy_trap("fails the assertion ", assertion);
 }
-[[noreturn]] __device__ inline void __trap() { __kstudy_trap("calls __trap", ""); }
-[[noreturn]] __device__ inline void __brkpt() { __kstudy_trap("calls __brkpt", ""); }
+KSTUDY_INTRINSIC __attribute__((noreturn)) void __trap() { __kstudy_trap("calls __trap", ""); }
+KSTUDY_INTRINSIC __attribute__((noreturn)) void __brkpt() { __kstudy_trap("calls __brkpt", ""); }
 [[noreturn]] __device__ inline void abort() { __kstudy_trap("calls abort", ""); }
 
 __device__ inline void* malloc(std::size_t bytes) { return __kstudy_malloc(bytes); }
@@ -48,7 +48,7 @@ __device__ inline void* memset(void* to, int value, std::size_t bytes) {
 }
 
 __device__ inline long long clock64() { return __kstudy_special(kstudy::emulator::Special::clock); }
-__device__ inline long long wall_clock64() { return clock64(); }
+KSTUDY_INTRINSIC long long wall_clock64() { return clock64(); }
 __device__ inline long clock() { return clock64(); }
 // Emulated time passes only when the clock is read, and a thread that spins yields by itself.
-__device__ inline void __nanosleep(unsigned) {}
+KSTUDY_INTRINSIC void __nanosleep(unsigned) {}

@@ -39,4 +39,4 @@ constexpr int warpSize = 64;
 constexpr int warpSize = 32;
 #endif
 
-__device__ inline unsigned __lane_id() { return __kstudy_special(kstudy::emulator::Special::lane); }
+KSTUDY_INTRINSIC unsigned __lane_id() { return __kstudy_special(kstudy::emulator::Special::lane); }

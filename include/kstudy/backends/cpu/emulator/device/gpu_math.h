@@ -15,8 +15,15 @@
     if (__builtin_is_constant_evaluated()) return T(b) beats T(a) || a != a ? T(b) : T(a);        \
     return T(__builtin_elementwise_##name(+T(a), +T(b)));                                         \
   }                                                                                               \
-  constexpr unsigned u##name(unsigned a, unsigned b) { return name(a, b); }                       \
-  constexpr long long ll##name(long long a, long long b) { return name(a, b); }                   \
+  template <class = void>                                                                         \
+  constexpr unsigned u##name(unsigned a, unsigned b) {                                            \
+    return name(a, b);                                                                            \
+  }                                                                                               \
+  template <class = void>                                                                         \
+  constexpr long long ll##name(long long a, long long b) {                                        \
+    return name(a, b);                                                                            \
+  }                                                                                               \
+  template <class = void>                                                                         \
   constexpr unsigned long long ull##name(unsigned long long a, unsigned long long b) {            \
     return name(a, b);                                                                            \
   }

@@ -7,7 +7,7 @@
 #include <cstddef>
 
 #define KSTUDY_SPACE(name, space)                                           \
-  __device__ inline unsigned name(const void* address) {                    \
+  KSTUDY_INTRINSIC unsigned name(const void* address) {                     \
     return __kstudy_space(address) == kstudy::emulator::MemorySpace::space; \
   }
 KSTUDY_SPACE(__isGlobal, global)
@@ -17,15 +17,15 @@ KSTUDY_SPACE(__isConstant, constant)
 #undef KSTUDY_SPACE
 
 // Inline assembly takes a shared address as its offset in the block's shared memory.
-__device__ inline std::size_t __cvta_generic_to_shared(const void* address) {
+KSTUDY_INTRINSIC std::size_t __cvta_generic_to_shared(const void* address) {
   return (std::size_t)(const __attribute__((address_space(3))) void*)address;
 }
-__device__ inline void* __cvta_shared_to_generic(std::size_t offset) {
+KSTUDY_INTRINSIC void* __cvta_shared_to_generic(std::size_t offset) {
   return (void*)(__attribute__((address_space(3))) void*)offset;
 }
-__device__ inline std::size_t __cvta_generic_to_global(const void* address) {
+KSTUDY_INTRINSIC std::size_t __cvta_generic_to_global(const void* address) {
   return reinterpret_cast<std::size_t>(address);
 }
-__device__ inline void* __cvta_global_to_generic(std::size_t address) {
+KSTUDY_INTRINSIC void* __cvta_global_to_generic(std::size_t address) {
   return reinterpret_cast<void*>(address);
 }

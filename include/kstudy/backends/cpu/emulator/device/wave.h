@@ -26,12 +26,12 @@ __device__ void shuffle(T& value, int operand, int width, LaneMask mask) {
 
 // Renamed, because clang has a built-in of this name for NVIDIA alone.
 #define __syncthreads __kstudy_syncthreads
-__device__ inline void __syncthreads() { __kstudy_barrier(0); }
-__device__ inline int __syncthreads_count(int predicate) { return __kstudy_barrier(predicate); }
-__device__ inline int __syncthreads_or(int predicate) { return __kstudy_barrier(predicate) != 0; }
-__device__ inline int __syncthreads_and(int predicate) { return __kstudy_barrier(!predicate) == 0; }
+KSTUDY_INTRINSIC void __syncthreads() { __kstudy_barrier(0); }
+KSTUDY_INTRINSIC int __syncthreads_count(int predicate) { return __kstudy_barrier(predicate); }
+KSTUDY_INTRINSIC int __syncthreads_or(int predicate) { return __kstudy_barrier(predicate) != 0; }
+KSTUDY_INTRINSIC int __syncthreads_and(int predicate) { return __kstudy_barrier(!predicate) == 0; }
 
-__device__ inline void __syncwarp(unsigned long long mask = ~0ULL) {
+KSTUDY_INTRINSIC void __syncwarp(unsigned long long mask = ~0ULL) {
   __kstudy_sync_wave(kstudy::emulator::LaneMask(mask));
 }
 
@@ -54,27 +54,27 @@ KSTUDY_SHUFFLE(__shfl_down, down, unsigned)
 KSTUDY_SHUFFLE(__shfl_xor, butterfly, int)
 #undef KSTUDY_SHUFFLE
 
-__device__ inline kstudy::emulator::LaneMask __activemask() {
+KSTUDY_INTRINSIC kstudy::emulator::LaneMask __activemask() {
   return __kstudy_special(kstudy::emulator::Special::active_lanes);
 }
 
-__device__ inline unsigned long long __ballot(int predicate) {
+KSTUDY_INTRINSIC unsigned long long __ballot(int predicate) {
   return __kstudy_ballot(predicate, kstudy::emulator::LaneMask(-1), false);
 }
-__device__ inline unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
-__device__ inline int __any(int predicate) { return __ballot(predicate) != 0; }
-__device__ inline int __all(int predicate) { return __ballot(!predicate) == 0; }
+KSTUDY_INTRINSIC unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
+KSTUDY_INTRINSIC int __any(int predicate) { return __ballot(predicate) != 0; }
+KSTUDY_INTRINSIC int __all(int predicate) { return __ballot(!predicate) == 0; }
 
-__device__ inline kstudy::emulator::LaneMask __ballot_sync(unsigned long long mask, int predicate) {
+KSTUDY_INTRINSIC kstudy::emulator::LaneMask __ballot_sync(unsigned long long mask, int predicate) {
   return __kstudy_ballot(predicate, kstudy::emulator::LaneMask(mask), true);
 }
-__device__ inline int __any_sync(unsigned long long mask, int predicate) {
+KSTUDY_INTRINSIC int __any_sync(unsigned long long mask, int predicate) {
   return __ballot_sync(mask, predicate) != 0;
 }
-__device__ inline int __all_sync(unsigned long long mask, int predicate) {
+KSTUDY_INTRINSIC int __all_sync(unsigned long long mask, int predicate) {
   return __ballot_sync(mask, !predicate) == 0;
 }
-__device__ inline int __uni_sync(unsigned long long mask, int predicate) {
+KSTUDY_INTRINSIC int __uni_sync(unsigned long long mask, int predicate) {
   return __all_sync(mask, predicate) | !__any_sync(mask, predicate);
 }
 
@@ -100,10 +100,10 @@ __device__ unsigned long long __match_all(T value, int* same) {
   return __match_all_sync(__activemask(), value, same);
 }
 
-#define KSTUDY_REDUCE(name, T, operation)                                        \
-  __device__ inline T __reduce_##name##_sync(unsigned long long mask, T value) { \
-    return __kstudy_reduce(kstudy::emulator::Atomic::operation, value,           \
-                           kstudy::emulator::LaneMask(mask));                    \
+#define KSTUDY_REDUCE(name, T, operation)                                       \
+  KSTUDY_INTRINSIC T __reduce_##name##_sync(unsigned long long mask, T value) { \
+    return __kstudy_reduce(kstudy::emulator::Atomic::operation, value,          \
+                           kstudy::emulator::LaneMask(mask));                   \
   }
 KSTUDY_REDUCE(add, int, add)
 KSTUDY_REDUCE(min, int, signed_min)
@@ -117,8 +117,26 @@ KSTUDY_REDUCE(xor, unsigned, bit_xor)
 #undef KSTUDY_REDUCE
 
 // HIP's masks of the lanes below, at and above the caller.
-__device__ inline unsigned long long __lanemask_eq() { return 1ULL << __lane_id(); }
-__device__ inline unsigned long long __lanemask_lt() { return __lanemask_eq() - 1; }
-__device__ inline unsigned long long __lanemask_gt() {
+KSTUDY_INTRINSIC unsigned long long __lanemask_eq() { return 1ULL << __lane_id(); }
+KSTUDY_INTRINSIC unsigned long long __lanemask_lt() { return __lanemask_eq() - 1; }
+KSTUDY_INTRINSIC unsigned long long __lanemask_gt() {
   return kstudy::emulator::LaneMask(~1ULL << __lane_id());
 }
+
+// HIP's names for AMD's built-ins.
+#ifdef __HIP__
+KSTUDY_INTRINSIC int __hip_ds_bpermute(int byte_index, int value) {
+  return __builtin_amdgcn_ds_bpermute(byte_index, value);
+}
+KSTUDY_INTRINSIC int __hip_ds_permute(int byte_index, int value) {
+  return __builtin_amdgcn_ds_permute(byte_index, value);
+}
+KSTUDY_INTRINSIC unsigned __mbcnt_lo(unsigned mask, unsigned sum) {
+  return __builtin_amdgcn_mbcnt_lo(mask, sum);
+}
+KSTUDY_INTRINSIC unsigned __mbcnt_hi(unsigned mask, unsigned sum) {
+  return __builtin_amdgcn_mbcnt_hi(mask, sum);
+}
+#define __hip_ds_swizzle __builtin_amdgcn_ds_swizzle
+#define __hip_move_dpp __builtin_amdgcn_mov_dpp
+#endif
