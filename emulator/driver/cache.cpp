@@ -4,12 +4,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CachePruning.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/Path.h>
 #include <llvm/Support/xxhash.h>
-#include <unistd.h>
 
 #include "base/files.hpp"
-#include "base/user_error.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -33,17 +30,15 @@ std::string digest_of(const std::string& text) {
   return fmt::format("{:016x}", llvm::xxh3_64bits(text));
 }
 
-Cache::Cache() {
-  llvm::SmallString<128> home;
-  llvm::sys::path::cache_directory(home);
-  folder_ = fs::absolute(fs::path(home.c_str()) / "kstudy" / "emulator").lexically_normal();
+Cache::Cache()
+    : folder_((cache_folder() / "emulator").lexically_normal()), work_(folder_ / "work") {
+  // What killed builds left behind.
   std::error_code ignored;
-  fs::create_directories(folder_, ignored);
-  if (access(folder_.c_str(), W_OK) != 0) {
-    throw UserError(
-        fmt::format("cannot write to {}; set XDG_CACHE_HOME to another folder", folder_.string()));
+  const fs::file_time_type yesterday = started_ - std::chrono::hours(24);
+  for (const fs::directory_entry& old : fs::directory_iterator(work().parent_path())) {
+    if (old.last_write_time(ignored) < yesterday) fs::remove_all(old, ignored);
   }
-  // It also removes what has not been used for a week.
+  // This also removes what has not been used for a week.
   llvm::pruneCache(folder_.string(), {.MaxSizeBytes = std::uint64_t{1} << 30});
 }
 
@@ -62,11 +57,11 @@ std::optional<Product> Cache::find(const Words& recipe) const {
   return product;
 }
 
-Product Cache::keep(const Words& recipe, Product product, fs::file_time_type started) const {
+Product Cache::keep(const Words& recipe, Product product) const {
   const fs::path place = entry(contents_key(recipe, product.inputs));
   for (const std::string& input : product.inputs) {
-    std::error_code error;
-    if (fs::last_write_time(input, error) > started || error) return product;
+    std::error_code absent;
+    if (fs::last_write_time(input, absent) > started_) return product;
   }
   fs::rename(product.file, place);
   write_atomically(entry(llvm::join(recipe, "\n")), llvm::join(product.inputs, "\n"));

@@ -32,10 +32,11 @@ bool Clang::succeeds() {
 
 std::string Clang::messages() const { return contents_of(log_); }
 
-void run_clang(const Words& arguments, const std::filesystem::path& log) {
+bool run_clang(const Words& arguments, const std::filesystem::path& log) {
   Clang clang(arguments, log);
   if (!clang.succeeds()) throw BuildFailed{clang.messages()};
   fmt::print(stderr, "{}", clang.messages());
+  return !clang.messages().empty();
 }
 
 }  // namespace kstudy::emulator

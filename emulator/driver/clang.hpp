@@ -31,7 +31,7 @@ class Clang {
   llvm::sys::ProcessInfo process_;
 };
 
-// Runs it to its end and shows its messages. Throws BuildFailed.
-void run_clang(const Words& arguments, const std::filesystem::path& log);
+// Runs it to its end, shows its messages, and says whether there were any. Throws BuildFailed.
+bool run_clang(const Words& arguments, const std::filesystem::path& log);
 
 }  // namespace kstudy::emulator

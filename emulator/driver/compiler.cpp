@@ -5,6 +5,7 @@
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include <fstream>
@@ -13,6 +14,7 @@
 #include "base/depfile.hpp"
 #include "base/user_error.hpp"
 #include "emulator/driver/clang.hpp"
+#include "emulator/driver/folders.hpp"
 #include "emulator/driver/host_code.hpp"
 
 namespace kstudy::emulator {
@@ -25,80 +27,39 @@ Words operator+(Words words, const Words& more) {
   return words;
 }
 
-Words target_flags(int wave_size) {
-  if (wave_size == 64) {
-    return {"-x",
-            "hip",
-            "--offload-arch=gfx90a",
-            "-nogpuinc",
-            "-nogpulib",
-            "-fuse-cuid=none",
-            "--rocm-path=/nonexistent",
-            "--no-gpu-bundle-output"};
-  }
-  return {"-x",
-          "cuda",
-          "--cuda-gpu-arch=sm_80",
-          "-nocudainc",
-          "-nocudalib",
-          "-fuse-cuid=none",
-          "--cuda-path=/nonexistent",
-          "--cuda-feature=+ptx78",
-          "-Xclang",
-          "-target-sdk-version=12.0"};
+Words gpu_language_flags(int wave_size) {
+  // clang-format off
+  const Words amd{"-x", "hip", "--offload-arch=gfx90a", "-nogpuinc", "-nogpulib",
+                  "--rocm-path=/nonexistent", "--no-gpu-bundle-output"};
+  const Words nvidia{"-x", "cuda", "--cuda-gpu-arch=sm_80", "--cuda-feature=+ptx78", "-nocudainc",
+                     "-nocudalib", "--cuda-path=/nonexistent", "-Xclang", "-target-sdk-version=12.0"};
+  return (wave_size == 64 ? amd : nvidia) + Words{
+      "-fuse-cuid=none",
+      "-Xclang", "-fcuda-allow-variadic-functions",  // CUB's traits declare some
+      "-Xclang", "-fno-cxx-modules"};  // or a precompiled header merges host and device overloads
+  // clang-format on
+}
+
+Words bitcode_flags(const std::string& source) {
+  return {"-emit-llvm", "-Xclang", "-emit-llvm-bc", source};
+}
+
+Words output_flags(const std::string& file) {
+  return {"-S", "-o", file, "-MD", "-MF", file + ".d"};
+}
+Words inputs_of(const std::string& file) { return parse_depfile(contents_of(file + ".d")); }
+
+// To nvcc such a file is plain C++, which may define its own `min` or `float2`.
+bool looks_like_host_code(const std::string& source) {
+  return llvm::Regex(R"(\.(cpp|cc|cxx)$)").match(source) &&
+         !llvm::Regex(R"(__(global|device|host|constant)__|<<<|\.(cuh?|hip)[">]|thrust/|cub/)")
+              .match(contents_of(source));
 }
 
 Words host_pass_flags() {
   // Clang registers kernels only if it has a fat binary, which embed() then replaces.
-  return {"--cuda-host-only",         "-O0",     "-fPIC",    "-gline-tables-only", "-Xclang",
+  return {"--cuda-host-only",         "-fPIC",   "-Xclang",
           "-fcuda-include-gpubinary", "-Xclang", "/dev/null"};
-}
-
-std::vector<fs::path> toolkit_roots() {
-  std::vector<fs::path> roots;
-  for (const char* name : {"CUDA_HOME", "CUDA_PATH", "ROCM_PATH", "CONDA_PREFIX"}) {
-    if (const char* root = std::getenv(name)) roots.emplace_back(root);
-  }
-  if (const auto nvcc = llvm::sys::findProgramByName("nvcc")) {
-    roots.push_back(fs::canonical(*nvcc).parent_path().parent_path());
-  }
-  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/rocm"});
-  return roots;
-}
-
-// A folder of links to the installed CUB, Thrust and rocPRIM, without the runtime headers that lie
-// beside them. Those in /usr/include need none.
-fs::path link_libraries(const fs::path& cache, SourceFolders& folders) {
-  std::vector<fs::path> libraries;
-  std::string key;
-  const std::vector<fs::path> roots = toolkit_roots();
-  for (const char* name : {"cub", "thrust", "cuda", "nv", "rocprim"}) {
-    for (std::size_t i = 0; i < 2 * roots.size(); ++i) {
-      const fs::path library = roots[i / 2] / (i % 2 == 0 ? "include/cccl" : "include") / name;
-      if (!fs::is_directory(library)) continue;
-      key += libraries.emplace_back(fs::canonical(library));
-      break;
-    }
-  }
-  const fs::path links = cache / ("libraries-" + digest_of(key));
-  std::error_code made_already;
-  fs::create_directory(links, made_already);
-  for (const fs::path& library : libraries) {
-    fs::create_directory_symlink(library, links / library.filename(), made_already);
-    folders.library_folders.push_back(library);
-  }
-  folders.library_folders.push_back(links);
-  return links;
-}
-
-SourceFolders source_folders(const fs::path& headers) {
-  SourceFolders folders{{headers / "kstudy/backends/cpu"},
-                        {"/usr/include", "/usr/lib", "/usr/local/include",
-                         fs::path(Clang::path).parent_path().parent_path()}};
-  for (const fs::directory_entry& entry : fs::directory_iterator(headers / "kstudy")) {
-    if (entry.path().stem() != "ops") folders.library_folders.push_back(entry.path());
-  }
-  return folders;
 }
 
 std::unique_ptr<llvm::Module> read_bitcode(const fs::path& file, llvm::LLVMContext& context) {
@@ -110,30 +71,31 @@ std::unique_ptr<llvm::Module> read_bitcode(const fs::path& file, llvm::LLVMConte
 
 }  // namespace
 
-Compiler::Compiler(const Options& options, const Cache& cache, fs::path work)
+Compiler::Compiler(const Options& options, const Cache& cache)
     : options_(options),
       cache_(cache),
-      work_(std::move(work)),
-      started_(fs::last_write_time(work_)),
-      folders_(source_folders(options.headers)) {
-  flags_ = target_flags(options.wave_size ? *options.wave_size : wave_size_of(options.sources)) +
-           Words{"-std=c++20", "-DKSTUDY_BACKEND_CPU", "-Wno-unknown-warning-option",
-                 // With modules, a precompiled header would merge host and device overloads.
-                 "-Xclang", "-fno-cxx-modules",
-                 // nvcc accepts these.
-                 "-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal",
-                 "-isystem", options.headers / "kstudy/backends/cpu", "-isystem",
+      folders_(source_folders(options.headers)),
+      wave_size_(options.wave_size ? *options.wave_size : wave_size_of(options.sources)) {
+  flags_ = Words{"-std=c++20",
+                 "-DKSTUDY_BACKEND_CPU",
+                 "-Wno-unknown-warning-option",
+                 "-isystem",
+                 options.headers / "kstudy/backends/cpu",
+                 "-isystem",
                  link_libraries(cache.folder(), folders_)} +
+           // nvcc accepts these.
+           Words{"-Wno-c++11-narrowing", "-Wno-register", "-Wno-reserved-user-defined-literal"} +
            options.compile_flags + Words{"-I", options.headers};
 }
 
-fs::path Compiler::fresh_file() { return work_ / std::to_string(++files_made_); }
+fs::path Compiler::fresh_file() { return cache_.work() / std::to_string(++files_made_); }
 
 Compiler::Passes Compiler::run_passes(const Words& flags, const Words& host_words,
                                       const Words& device_words) {
   Passes passes{{fresh_file()}, {fresh_file()}};
   const auto start = [&](const std::string& file, const Words& words) {
-    return Clang(flags + words + Words{"-S", "-o", file, "-MD", "-MF", file + ".d"}, file + ".log");
+    return Clang(gpu_language_flags(wave_size_) + flags + words + output_flags(file),
+                 file + ".log");
   };
   Clang device = start(passes.device.file,
                        Words{"--cuda-device-only", "-w"} + device_pass_flags() + device_words);
@@ -146,25 +108,26 @@ Compiler::Passes Compiler::run_passes(const Words& flags, const Words& host_word
   fmt::print(stderr, "{}", messages);
 
   passes.warned = !messages.empty();
-  for (Product* product : {&passes.host, &passes.device}) {
-    product->inputs = parse_depfile(contents_of(product->file.string() + ".d"));
-  }
+  passes.host.inputs = inputs_of(passes.host.file);
+  passes.device.inputs = inputs_of(passes.device.file);
   return passes;
 }
 
-// One for each set of flags. Include paths are left out, so that projects share it.
+// Without the flags that cannot change it, so that projects share it.
 Compiler::Passes Compiler::precompiled_prelude() {
+  const llvm::Regex irrelevant("^-[DWw]");
+  const llvm::Regex library_macro("^-D(_|NDEBUG|KSTUDY)");
   Words flags;
   for (auto flag = flags_.begin(); flag != flags_.end(); ++flag) {
     if (*flag == "-I" || *flag == "-include") {
       ++flag;
-    } else if (!flag->starts_with("-D") || flag->starts_with("-D_") ||
-               flag->starts_with("-DKSTUDY") || flag->starts_with("-DNDEBUG")) {
+    } else if (!irrelevant.match(*flag) || library_macro.match(*flag)) {
       flags.push_back(*flag);
     }
   }
   const fs::path prelude = options_.headers / "kstudy/backends/cpu/emulator/prelude.h";
-  const Words recipe = flags + device_pass_flags() + host_pass_flags() + Words{Clang::identity()};
+  const Words recipe = gpu_language_flags(wave_size_) + flags + device_pass_flags() +
+                       host_pass_flags() + Words{Clang::identity()};
   const auto host = cache_.find(recipe + Words{"host"});
   const auto device = cache_.find(recipe + Words{"device"});
   if (host && device) return {*host, *device};
@@ -172,64 +135,91 @@ Compiler::Passes Compiler::precompiled_prelude() {
   const Words words{"-I",      options_.headers,     "-w",       "-Xclang", "-emit-pch",
                     "-Xclang", "-fno-pch-timestamp", "-include", prelude,   "/dev/null"};
   const Passes made = run_passes(flags, words, words);
-  return {cache_.keep(recipe + Words{"host"}, made.host, started_),
-          cache_.keep(recipe + Words{"device"}, made.device, started_)};
+  return {cache_.keep(recipe + Words{"host"}, made.host),
+          cache_.keep(recipe + Words{"device"}, made.device)};
 }
 
-Compiler::Passes Compiler::to_bitcode(const std::string& source, const Passes& prelude) {
+Compiler::Passes Compiler::gpu_bitcode(const std::string& source) {
+  const Passes prelude = precompiled_prelude();
   const auto words = [&](const Product& header) {
     // The cache has compared the contents of the headers, where clang would compare their dates.
-    return Words{"-Xclang",           "-include-pch", "-Xclang", header.file,     "-Xclang",
-                 "-fno-validate-pch", "-emit-llvm",   "-Xclang", "-emit-llvm-bc", source};
+    return Words{"-Xclang",   "-include-pch", "-Xclang",
+                 header.file, "-Xclang",      "-fno-validate-pch"} +
+           bitcode_flags(source);
   };
-  const Words host = Words{options_.debug ? "-g" : "-O0"} + words(prelude.host);
+  const auto run = [&](const Words& flags) {
+    Passes passes = run_passes(flags, debug_flags() + words(prelude.host), words(prelude.device));
+    passes.host.inputs = passes.host.inputs + prelude.host.inputs + prelude.device.inputs;
+    return passes;
+  };
   try {
-    return run_passes(flags_, host, words(prelude.device));
+    return run(flags_);
   } catch (const BuildFailed& failure) {
     // No macro can take `kernel<int, 8>` as one argument. This makes it a function, as in ROCm.
     if (failure.messages.find("macro 'hipLaunchKernelGGL'") == std::string::npos) throw;
-    return run_passes(flags_ + Words{"-DHIP_TEMPLATE_KERNEL_LAUNCH"}, host, words(prelude.device));
+    return run(flags_ + Words{"-DHIP_TEMPLATE_KERNEL_LAUNCH"});
   }
 }
 
-Product Compiler::compile_c(const std::string& source) {
-  const fs::path object = fresh_file();
-  Words flags = options_.compile_flags;
-  std::erase_if(flags,
-                [](const std::string& flag) { return flag.find("++") != std::string::npos; });
-  run_clang(flags + Words{"-x", "c", "-O1", "-fPIC", "-c", source, "-o", object}, fresh_file());
-  return {object, {source}};
+Compiler::Passes Compiler::host_bitcode(const std::string& source) {
+  const Words language = source.ends_with(".c") ? Words{"-x", "c", "-std=gnu17"} : Words{};
+  const std::string file = fresh_file();
+  const bool warned = run_clang(flags_ + language + debug_flags() + Words{"-fPIC"} +
+                                    bitcode_flags(source) + output_flags(file),
+                                file + ".log");
+  return {.host = {file, inputs_of(file)}, .warned = warned};
+}
+
+Compiler::Passes Compiler::bitcode(const std::string& source) {
+  if (source.ends_with(".c")) return host_bitcode(source);
+  if (wave_size_ == 64 || !looks_like_host_code(source)) return gpu_bitcode(source);
+  try {
+    return host_bitcode(source);
+  } catch (const BuildFailed&) {
+    return gpu_bitcode(source);  // its headers may hold kernels
+  }
+}
+
+// A new header in one of the user's folders would hide one of the same name further along the path.
+Words Compiler::with_rivals(const Words& inputs, const std::string& source) const {
+  std::vector<fs::path> folders{fs::path(source).parent_path()};
+  for (std::size_t i = 1; i < options_.compile_flags.size(); ++i) {
+    if (options_.compile_flags[i - 1] == "-I") folders.emplace_back(options_.compile_flags[i]);
+  }
+  std::set<std::string> all;
+  for (const fs::path input : inputs) {
+    if (!fs::is_regular_file(input)) continue;
+    all.insert(input);
+    for (const fs::path& folder : folders) {
+      const fs::path rival = folder / input.filename();
+      if (input.has_extension() && !fs::exists(rival)) all.insert(rival);
+    }
+  }
+  return {all.begin(), all.end()};
 }
 
 Product Compiler::compile(const std::string& source) {
-  if (source.ends_with(".c")) return compile_c(source);
-  const Words recipe = flags_ + Words{source,
-                                      fs::current_path(),
-                                      options_.debug ? "-g" : "",
-                                      Clang::identity(),
-                                      digest_of(contents_of("/proc/self/exe")),
-                                      digest_of(contents_of(source))};
+  const Words recipe = gpu_language_flags(wave_size_) + flags_ + debug_flags() +
+                       Words{source, digest_of(contents_of(source)), fs::current_path(),
+                             Clang::identity(), digest_of(contents_of("/proc/self/exe"))};
   if (const std::optional<Product> product = cache_.find(recipe)) return *product;
 
-  const Passes prelude = precompiled_prelude();
-  const Passes passes = to_bitcode(source, prelude);
-
+  const Passes passes = bitcode(source);
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> host = read_bitcode(passes.host.file, context);
   instrument(*host, folders_);
-  embed(*host, lower(*read_bitcode(passes.device.file, context), folders_));
+  if (!passes.device.file.empty()) {
+    embed(*host, lower(*read_bitcode(passes.device.file, context), folders_));
+  }
   if (!options_.debug) llvm::StripDebugInfo(*host);
 
-  const Words all =
-      prelude.host.inputs + prelude.device.inputs + passes.host.inputs + passes.device.inputs;
-  std::set<std::string> inputs(all.begin(), all.end());
-  std::erase_if(inputs, [](const std::string& input) { return !fs::is_regular_file(input); });
-  const Product product{fresh_file(), {inputs.begin(), inputs.end()}};
+  const Product product{fresh_file(),
+                        with_rivals(passes.host.inputs + passes.device.inputs, source)};
   if (!(std::ofstream(product.file) << emit_object(*host) << std::flush)) {
     throw UserError("cannot write " + product.file.string());
   }
   // A warning must show again the next time.
-  return passes.warned ? product : cache_.keep(recipe, product, started_);
+  return passes.warned ? product : cache_.keep(recipe, product);
 }
 
 }  // namespace kstudy::emulator

@@ -8,8 +8,7 @@ namespace kstudy::emulator {
 
 class Compiler {
  public:
-  // Products that are not kept in the cache lie in `work`.
-  Compiler(const Options& options, const Cache& cache, std::filesystem::path work);
+  Compiler(const Options& options, const Cache& cache);
 
   // Throws BuildFailed or UserError.
   Product compile(const std::string& source);
@@ -17,24 +16,27 @@ class Compiler {
  private:
   struct Passes {
     Product host{};
-    Product device{};
+    Product device{};  // none for plain host code
     bool warned = false;
   };
 
   // Runs both passes at once, each with its own words after the flags.
   Passes run_passes(const Words& flags, const Words& host_words, const Words& device_words);
   Passes precompiled_prelude();
-  Passes to_bitcode(const std::string& source, const Passes& prelude);
-  Product compile_c(const std::string& source);
+  Passes gpu_bitcode(const std::string& source);
+  Passes host_bitcode(const std::string& source);
+  Passes bitcode(const std::string& source);
+  // instrument() needs the lines even without -g.
+  Words debug_flags() const { return {options_.debug ? "-g" : "-gline-tables-only"}; }
+  Words with_rivals(const Words& inputs, const std::string& source) const;
   std::filesystem::path fresh_file();
 
   const Options& options_;
   const Cache& cache_;
-  std::filesystem::path work_;
-  std::filesystem::file_time_type started_;
   int files_made_ = 0;
   Words flags_;  // of both passes
   SourceFolders folders_;
+  int wave_size_;
 };
 
 }  // namespace kstudy::emulator

@@ -5,7 +5,6 @@
 
 #include "base/files.hpp"
 #include "base/user_error.hpp"
-#include "base/work_folder.hpp"
 #include "emulator/driver/clang.hpp"
 #include "emulator/driver/compiler.hpp"
 
@@ -28,7 +27,9 @@ void write_depfile(const Options& options, const std::string& output, const Word
   if (!options.writes_depfile) return;
   std::string rule =
       (options.depfile_target.empty() ? make_word(output) : options.depfile_target) + ':';
-  for (const std::string& input : inputs) rule += " \\\n  " + make_word(input);
+  for (const std::string& input : inputs) {
+    if (fs::exists(input)) rule += " \\\n  " + make_word(input);
+  }
   write_atomically(
       options.depfile.empty() ? fs::path(output).replace_extension(".d").string() : options.depfile,
       rule + '\n');
@@ -48,8 +49,7 @@ void link(const Options& options, Words words, const std::string& output, const 
 
 void build(const Options& options) {
   const Cache cache;
-  const WorkFolder work(cache.folder());
-  Compiler compiler(options, cache, work.path);
+  Compiler compiler(options, cache);
   Words objects;
   Words inputs;
   for (const std::string& source : options.sources) {
@@ -64,7 +64,7 @@ void build(const Options& options) {
   }
   if (options.compile_only) return;
   const std::string output = options.output.empty() ? "a.out" : options.output;
-  link(options, objects, output, work.path / "link.log");
+  link(options, objects, output, cache.work() / "link.log");
   write_depfile(options, output, inputs);
 }
 

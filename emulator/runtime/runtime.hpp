@@ -48,8 +48,8 @@ class Runtime {
   std::set<std::uintptr_t> registered;  // by hipHostRegister
   std::map<hipEvent_t, Event> events;
   std::uintptr_t last_event = 0;
-  hipError_t kernel_error = hipSuccess;                            // for the next wait
-  std::array<std::size_t, 3> size_limits{1024, 1 << 20, 8 << 20};  // by hipLimit_t
+  hipError_t kernel_error = hipSuccess;                               // for the next wait
+  std::array<std::size_t, 4> size_limits{1024, 1 << 20, 8 << 20, 0};  // by hipLimit_t
 
   // Runs `body` as the host call `name`, and turns a Failure that it throws into the status.
   hipError_t call(const char* name, const std::function<void()>& body);

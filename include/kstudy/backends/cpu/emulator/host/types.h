@@ -45,7 +45,7 @@ enum hipComputeMode {
   hipComputeModeDefault, hipComputeModeExclusive, hipComputeModeProhibited,
   hipComputeModeExclusiveProcess,
 };
-enum hipLimit_t { hipLimitStackSize, hipLimitPrintfFifoSize, hipLimitMallocHeapSize };
+enum hipLimit_t { hipLimitStackSize, hipLimitPrintfFifoSize, hipLimitMallocHeapSize, cudaLimitPersistingL2CacheSize };
 enum hipStreamCaptureStatus {
   hipStreamCaptureStatusNone, hipStreamCaptureStatusActive, hipStreamCaptureStatusInvalidated,
 };
@@ -54,7 +54,7 @@ enum hipStreamCaptureMode {
 };
 
 inline constexpr unsigned
-    hipStreamDefault = 0, hipStreamNonBlocking = 1,
+    hipStreamNonBlocking = 1,
     hipEventDefault = 0, hipEventBlockingSync = 1, hipEventDisableTiming = 2,
     hipEventDisableSystemFence = 0x20000000,
     hipHostMallocDefault = 0, hipHostMallocPortable = 1, hipHostMallocMapped = 2,
@@ -77,6 +77,8 @@ using hipDevice_t = int;
 using hipHostFn_t = void (*)(void* data);
 using hipStreamCallback_t = void (*)(hipStream_t stream, hipError_t status, void* data);
 
+// A literal, since programs give it both as flags and as a stream.
+#define hipStreamDefault 0
 #define hipStreamLegacy ((hipStream_t)1)
 #define hipStreamPerThread ((hipStream_t)2)
 
@@ -165,6 +167,16 @@ inline hipPos make_hipPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
 inline hipPitchedPtr make_hipPitchedPtr(void* ptr, size_t pitch, size_t xsize, size_t ysize) {
   return {ptr, pitch, xsize, ysize};
 }
+
+// What to keep in NVIDIA's L2 cache, which affects only speed.
+// clang-format off
+enum cudaAccessProperty { cudaAccessPropertyNormal, cudaAccessPropertyStreaming, cudaAccessPropertyPersisting };
+enum cudaStreamAttrID { cudaStreamAttributeAccessPolicyWindow };
+struct cudaAccessPolicyWindow { void* base_ptr; size_t num_bytes; float hitRatio; cudaAccessProperty hitProp, missProp; };
+union cudaStreamAttrValue { cudaAccessPolicyWindow accessPolicyWindow; };
+inline hipError_t cudaStreamSetAttribute(hipStream_t, cudaStreamAttrID, const cudaStreamAttrValue*) { return hipSuccess; }
+inline hipError_t cudaCtxResetPersistingL2Cache() { return hipSuccess; }
+// clang-format on
 
 // CUDA's cudaLaunchKernelEx. The emulator runs kernels in order, which the second attribute allows.
 enum cudaLaunchAttributeID {
