@@ -1,5 +1,5 @@
 if backends.has_key('cpu')
-  pytest_files += {'portable': files('test_portable.py')}
+  pytest_files += {'portable': files('test_language.py', 'test_portable.py')}
 endif
 
 # The GPU compilers need no device, so they get the same files wherever their back end is built.

@@ -45,6 +45,8 @@ KSTUDY_NARROW_ROUNDING(__half, half, f16)
 
 namespace kstudy::emulator {
 template <>
+inline constexpr Atomic atomic_add<__half> = Atomic::float_add;
+template <>
 inline constexpr Atomic atomic_add<__half2> = Atomic::half_pair_add;
 }  // namespace kstudy::emulator
 #endif

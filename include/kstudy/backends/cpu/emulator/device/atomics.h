@@ -6,9 +6,11 @@
 
 namespace kstudy::emulator {
 
-// The machine's addition for a T. The headers of the 16-bit types add theirs.
+// The machine's addition for a T, if it has one. The headers of the 16-bit types add theirs.
 template <class T>
-inline constexpr Atomic atomic_add = std::is_integral_v<T> ? Atomic::add : Atomic::float_add;
+inline constexpr Atomic atomic_add = std::is_integral_v<T>         ? Atomic::add
+                                     : std::is_floating_point_v<T> ? Atomic::float_add
+                                                                   : Atomic::compare_and_swap;
 
 template <Atomic Operation, Scope Where, class T>
 __device__ T atomic(const volatile T* address, T value, T expected = T()) {
@@ -19,6 +21,17 @@ __device__ T atomic(const volatile T* address, T value, T expected = T()) {
   return __builtin_bit_cast(T, old);
 }
 
+// For what the machine has no operation: stores `next(old)`, and returns the old value.
+template <Scope Where, class T, class Next>
+__device__ T update(const volatile T* address, Next next) {
+  using Bits = detail::Bits<T>;
+  for (T old = atomic<Atomic::load, Where>(address, T());;) {
+    const T seen = atomic<Atomic::compare_and_swap, Where>(address, T(next(old)), old);
+    if (__builtin_bit_cast(Bits, seen) == __builtin_bit_cast(Bits, old)) return old;
+    old = seen;
+  }
+}
+
 template <Scope Where, class T>
 __device__ T add(const volatile T* address, T value) {
   if constexpr (detail::components<T> > 0) {  // each component is atomic by itself
@@ -27,20 +40,17 @@ __device__ T add(const volatile T* address, T value) {
     if constexpr (detail::components<T> > 2) value.z = add<Where>(&address->z, value.z);
     if constexpr (detail::components<T> > 3) value.w = add<Where>(&address->w, value.w);
     return value;
+  } else if constexpr (atomic_add<T> == Atomic::compare_and_swap) {
+    return update<Where>(address, [=](T old) { return old + value; });
   } else {
-    static_assert(std::is_arithmetic_v<T> || atomic_add<T> != Atomic::float_add ||
-                      std::is_convertible_v<T, float>,
-                  "atomicAdd takes numbers");
     return atomic<atomic_add<T>, Where>(address, value);
   }
 }
 
 template <class T>
 __device__ T negated(T value) {
-  if constexpr (std::is_integral_v<T>)
-    return T(0ULL - value);  // the lowest int wraps
-  else
-    return -value;
+  if constexpr (std::is_integral_v<T>) return T(0ULL - value);  // the lowest int wraps
+  return -value;
 }
 
 template <bool Least, Scope Where, class T>
@@ -49,10 +59,11 @@ __device__ T extreme(const volatile T* address, T value) {
     return atomic<Least ? Atomic::unsigned_min : Atomic::unsigned_max, Where>(address, value);
   } else if constexpr (std::is_integral_v<T>) {
     return atomic<Least ? Atomic::signed_min : Atomic::signed_max, Where>(address, value);
-  } else {
-    static_assert(std::is_convertible_v<T, float> && atomic_add<T> == Atomic::float_add,
-                  "atomicMin and atomicMax take integers, __half, float and double");
+  } else if constexpr (std::is_floating_point_v<T>) {
     return atomic<Least ? Atomic::float_min : Atomic::float_max, Where>(address, value);
+  } else {
+    return update<Where>(address,
+                         [=](T old) { return (Least ? value < old : value > old) ? value : old; });
   }
 }
 

@@ -55,6 +55,15 @@
     *quotient = int(rint((near - remainder(near, y)) / y)) % 8;                                    \
     return remainder##f(x, y);                                                                     \
   }
+// The compiler calls these for (a + bi) * (c + di) and (a + bi) / (c + di), as in std::complex.
+#define KSTUDY_COMPLEX(Real, size)                                                            \
+  __device__ inline _Complex Real __mul##size##c3(Real a, Real b, Real c, Real d) {           \
+    return {a * c - b * d, a * d + b * c};                                                    \
+  }                                                                                           \
+  __device__ inline _Complex Real __div##size##c3(Real a, Real b, Real c, Real d) {           \
+    const Real length = hypot(c, d);                                                          \
+    return __mul##size##c3(a, b, c / length, -d / length) / length;                           \
+  }
 
 extern "C" {
 KSTUDY_EXACT(sqrt) KSTUDY_EXACT(fabs) KSTUDY_EXACT(floor) KSTUDY_EXACT(ceil) KSTUDY_EXACT(trunc)
@@ -74,6 +83,8 @@ KSTUDY_LIBRARY2(remainder)
 
 KSTUDY_DERIVED(double, )
 KSTUDY_DERIVED(float, f)
+KSTUDY_COMPLEX(float, s)
+KSTUDY_COMPLEX(double, d)
 
 __device__ inline int abs(int x) { return __builtin_elementwise_abs(x); }
 __device__ inline long labs(long x) { return __builtin_elementwise_abs(x); }
@@ -86,6 +97,7 @@ __device__ inline long long llabs(long long x) { return __builtin_elementwise_ab
 #undef KSTUDY_LIBRARY
 #undef KSTUDY_LIBRARY2
 #undef KSTUDY_DERIVED
+#undef KSTUDY_COMPLEX
 
 // The C++ library's own forms of these are for the host alone.
 __device__ inline long abs(long x) { return labs(x); }
