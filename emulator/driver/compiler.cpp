@@ -16,6 +16,7 @@
 #include "emulator/driver/clang.hpp"
 #include "emulator/driver/folders.hpp"
 #include "emulator/driver/host_code.hpp"
+#include "emulator/driver/leniency.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -147,17 +148,16 @@ Compiler::Passes Compiler::gpu_bitcode(const std::string& source) {
                  header.file, "-Xclang",      "-fno-validate-pch"} +
            bitcode_flags(source);
   };
-  const auto run = [&](const Words& flags) {
-    Passes passes = run_passes(flags, debug_flags() + words(prelude.host), words(prelude.device));
-    passes.host.inputs = passes.host.inputs + prelude.host.inputs + prelude.device.inputs;
-    return passes;
-  };
-  try {
-    return run(flags_);
-  } catch (const BuildFailed& failure) {
-    // No macro can take `kernel<int, 8>` as one argument. This makes it a function, as in ROCm.
-    if (failure.messages.find("macro 'hipLaunchKernelGGL'") == std::string::npos) throw;
-    return run(flags_ + Words{"-DHIP_TEMPLATE_KERNEL_LAUNCH"});
+  for (Words flags = flags_;;) {
+    try {
+      Passes passes = run_passes(flags, debug_flags() + words(prelude.host), words(prelude.device));
+      passes.host.inputs = passes.host.inputs + prelude.host.inputs + prelude.device.inputs;
+      return passes;
+    } catch (const BuildFailed& failure) {
+      const Words more = leniency_for(failure.messages, cache_.work());
+      if (std::ranges::search(flags, more).size() == more.size()) throw;
+      flags = flags + more;
+    }
   }
 }
 

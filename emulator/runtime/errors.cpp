@@ -23,8 +23,9 @@ std::pair<const char*, const char*> names_of(hipError_t error) {
   case hip:                             \
     return {#hip, #cuda};
 #include <emulator/host/errors.def>
+    default:
+      return {"hipErrorUnknown", "cudaErrorUnknown"};
   }
-  return names_of(hipErrorUnknown);
 }
 
 }  // namespace

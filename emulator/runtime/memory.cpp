@@ -106,7 +106,7 @@ hipError_t hipHostMalloc(void** pointer, std::size_t bytes, unsigned) {
 hipError_t hipHostAlloc(void** pointer, std::size_t bytes, unsigned) {
   return allocate(__func__, pointer, bytes, Space::pinned);
 }
-hipError_t hipMallocHost(void** pointer, std::size_t bytes, unsigned) {
+hipError_t hipMallocHost(void** pointer, std::size_t bytes) {
   return allocate(__func__, pointer, bytes, Space::pinned);
 }
 

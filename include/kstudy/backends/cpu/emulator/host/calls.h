@@ -41,7 +41,7 @@ hipError_t hipMalloc3D(hipPitchedPtr* pointer, hipExtent extent);
 hipError_t hipMallocManaged(void** pointer, size_t bytes, unsigned flags = hipMemAttachGlobal);
 hipError_t hipHostMalloc(void** pointer, size_t bytes, unsigned flags = 0);
 hipError_t hipHostAlloc(void** pointer, size_t bytes, unsigned flags = 0);
-hipError_t hipMallocHost(void** pointer, size_t bytes, unsigned flags = 0);
+hipError_t hipMallocHost(void** pointer, size_t bytes);
 hipError_t hipHostRegister(void* pointer, size_t bytes, unsigned flags);
 hipError_t hipHostUnregister(void* pointer);
 hipError_t hipHostGetDevicePointer(void** device_pointer, void* host_pointer, unsigned flags);

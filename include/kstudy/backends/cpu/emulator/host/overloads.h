@@ -23,8 +23,8 @@ template <class T> hipError_t hipHostMalloc(T** pointer, size_t bytes, unsigned 
 template <class T> hipError_t hipHostAlloc(T** pointer, size_t bytes, unsigned flags = 0) {
   return hipHostAlloc((void**)pointer, bytes, flags);
 }
-template <class T> hipError_t hipMallocHost(T** pointer, size_t bytes, unsigned flags = 0) {
-  return hipMallocHost((void**)pointer, bytes, flags);
+template <class T> hipError_t hipMallocHost(T** pointer, size_t bytes, unsigned /*flags*/ = 0) {
+  return hipMallocHost((void**)pointer, bytes);
 }
 template <class T> hipError_t hipHostGetDevicePointer(T** device_pointer, void* host_pointer, unsigned flags) {
   return hipHostGetDevicePointer((void**)device_pointer, host_pointer, flags);

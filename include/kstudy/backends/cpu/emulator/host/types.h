@@ -10,6 +10,27 @@ enum hipError_t {
   hipErrorMemoryAllocation = hipErrorOutOfMemory,
   hipErrorInitializationError = hipErrorNotInitialized,
   hipErrorInvalidResourceHandle = hipErrorInvalidHandle,
+  // Thrust names these. No call returns them.
+  // clang-format off
+  cudaErrorProfilerDisabled = 5, cudaErrorInvalidHostPointer = 16, cudaErrorInvalidTexture = 18,
+  cudaErrorInvalidTextureBinding = 19, cudaErrorInvalidChannelDescriptor = 20,
+  cudaErrorAddressOfConstant = 22, cudaErrorTextureFetchFailed = 23, cudaErrorTextureNotBound = 24,
+  cudaErrorSynchronizationError = 25, cudaErrorInvalidFilterSetting = 26,
+  cudaErrorInvalidNormSetting = 27, cudaErrorMixedDeviceExecution = 28,
+  cudaErrorNotYetImplemented = 31, cudaErrorMemoryValueTooLarge = 32,
+  cudaErrorDuplicateVariableName = 43, cudaErrorDuplicateTextureName = 44,
+  cudaErrorDuplicateSurfaceName = 45, cudaErrorDevicesUnavailable = 46,
+  cudaErrorIncompatibleDriverContext = 49, cudaErrorMissingConfiguration = 52,
+  cudaErrorPriorLaunchFailure = 53, cudaErrorLaunchMaxDepthExceeded = 65,
+  cudaErrorLaunchFileScopedTex = 66, cudaErrorLaunchFileScopedSurf = 67,
+  cudaErrorSyncDepthExceeded = 68, cudaErrorStartupFailure = 127, cudaErrorInvalidKernelImage = 200,
+  cudaErrorMapBufferObjectFailed = 205, cudaErrorUnmapBufferObjectFailed = 206,
+  cudaErrorAlreadyMapped = 208, cudaErrorECCUncorrectable = 214, cudaErrorDeviceAlreadyInUse = 216,
+  cudaErrorPeerAccessUnsupported = 217, cudaErrorSharedObjectSymbolNotFound = 302,
+  cudaErrorSharedObjectInitFailed = 303, cudaErrorOperatingSystem = 304,
+  cudaErrorTooManyPeers = 711, cudaErrorNotPermitted = 800,
+  cudaErrorApiFailureBase = 10000,
+  // clang-format on
 };
 
 enum hipDeviceAttribute_t {
@@ -100,7 +121,8 @@ struct hipDeviceProp_t {
   int cooperativeLaunch, canMapHostMemory, hostRegisterSupported, unifiedAddressing;
   int managedMemory, concurrentManagedAccess, memoryPoolsSupported;
   // All of these are 0.
-  int computeMode, integrated, isMultiGpuBoard, isLargeBar, asicRevision, ECCEnabled, tccDriver;
+  int computeMode, integrated, isMultiGpuBoard, isLargeBar, gcnArch, asicRevision, ECCEnabled,
+      tccDriver;
   int kernelExecTimeoutEnabled, cooperativeMultiDeviceLaunch, computePreemptionSupported;
   int pageableMemoryAccess, directManagedMemAccessFromHost, hostNativeAtomicSupported;
   int persistingL2CacheMaxSize, accessPolicyMaxWindowSize, pciBusID, pciDeviceID, pciDomainID;

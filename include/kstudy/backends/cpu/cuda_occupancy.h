@@ -1,0 +1,2 @@
+// Thrust 1.17 includes this and uses none of it.
+#pragma once
