@@ -39,7 +39,7 @@ __device__ __forceinline__ unsigned word_from_lane(unsigned word, unsigned lane)
 // The vector unit has no 64-bit integer arithmetic, so that too is left to the compiler.
 template <class Op, class A>
 __device__ __forceinline__ A combine(A a, A b) {
-  if constexpr (is<Op, A, kstudy::Sum, float>) {
+  if constexpr (is<Op, A, kstudy::Sum, float>) {  // NOLINT(bugprone-branch-clone): asm differs
     COMBINE("v_add_f32");
   } else if constexpr (is<Op, A, kstudy::Sum, double>) {
     COMBINE("v_add_f64");
