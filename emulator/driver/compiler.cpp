@@ -12,6 +12,7 @@
 #include <set>
 
 #include "base/depfile.hpp"
+#include "base/files.hpp"
 #include "base/user_error.hpp"
 #include "emulator/driver/clang.hpp"
 #include "emulator/driver/folders.hpp"
@@ -61,6 +62,15 @@ Words host_pass_flags() {
   // Clang registers kernels only if it has a fat binary, which embed() then replaces.
   return {"--cuda-host-only",         "-fPIC",   "-Xclang",
           "-fcuda-include-gpubinary", "-Xclang", "/dev/null"};
+}
+
+bool has_undefined_symbols(const llvm::Module& device) {
+  return llvm::any_of(device.global_values(), [](const llvm::GlobalValue& value) {
+    constexpr unsigned shared_memory = 3;  // `extern __shared__` is never defined
+    return value.isDeclaration() && !value.use_empty() &&
+           value.getAddressSpace() != shared_memory &&
+           !llvm::Regex("^(llvm\\.|__|_ZTV)").match(value.getName());
+  });
 }
 
 std::unique_ptr<llvm::Module> read_bitcode(const fs::path& file, llvm::LLVMContext& context) {
@@ -209,7 +219,9 @@ Product Compiler::compile(const std::string& source) {
   const std::unique_ptr<llvm::Module> host = read_bitcode(passes.host.file, context);
   instrument(*host, folders_);
   if (!passes.device.file.empty()) {
-    embed(*host, lower(*read_bitcode(passes.device.file, context), folders_));
+    const std::unique_ptr<llvm::Module> device = read_bitcode(passes.device.file, context);
+    needs_other_files_ |= has_undefined_symbols(*device);
+    embed(*host, lower(*device, folders_));
   }
   if (!options_.debug) llvm::StripDebugInfo(*host);
 
@@ -218,8 +230,25 @@ Product Compiler::compile(const std::string& source) {
   if (!(std::ofstream(product.file) << emit_object(*host) << std::flush)) {
     throw UserError("cannot write " + product.file.string());
   }
-  // A warning must show again the next time.
-  return passes.warned ? product : cache_.keep(recipe, product);
+  // The cache would lose these two facts.
+  return passes.warned || needs_other_files_ ? product : cache_.keep(recipe, product);
+}
+
+std::vector<Product> Compiler::compile_all(const Words& sources) {
+  std::vector<Product> products;
+  std::string all;
+  for (const std::string& source : sources) {
+    products.push_back(compile(source));
+    all += fmt::format("#include \"{}\"\n", fs::absolute(source).string());
+  }
+  if (!needs_other_files_ || sources.size() == 1) return products;
+  const fs::path joined = cache_.work() / "all.cu";
+  write_atomically(joined, all);
+  try {
+    return {compile(joined)};
+  } catch (const BuildFailed&) {
+    return products;  // a kernel that lacks something says so when it is launched
+  }
 }
 
 }  // namespace kstudy::emulator

@@ -10,8 +10,10 @@ class Compiler {
  public:
   Compiler(const Options& options, const Cache& cache);
 
-  // Throws BuildFailed or UserError.
+  // These throw BuildFailed or UserError.
   Product compile(const std::string& source);
+  // As one source, if the device code of one needs that of another.
+  std::vector<Product> compile_all(const Words& sources);
 
  private:
   struct Passes {
@@ -37,6 +39,7 @@ class Compiler {
   Words flags_;  // of both passes
   SourceFolders folders_;
   int wave_size_;
+  bool needs_other_files_ = false;
 };
 
 }  // namespace kstudy::emulator

@@ -50,19 +50,22 @@ void link(const Options& options, Words words, const std::string& output, const 
 void build(const Options& options) {
   const Cache cache;
   Compiler compiler(options, cache);
+  if (options.compile_only) {
+    for (const std::string& source : options.sources) {
+      const Product product = compiler.compile(source);
+      const std::string output =
+          options.output.empty() ? fs::path(source).stem().string() + ".o" : options.output;
+      write_atomically(output, contents_of(product.file));
+      write_depfile(options, output, product.inputs);
+    }
+    return;
+  }
   Words objects;
   Words inputs;
-  for (const std::string& source : options.sources) {
-    const Product product = compiler.compile(source);
+  for (const Product& product : compiler.compile_all(options.sources)) {
     objects.push_back(product.file);
     inputs.insert(inputs.end(), product.inputs.begin(), product.inputs.end());
-    if (!options.compile_only) continue;
-    const std::string output =
-        options.output.empty() ? fs::path(source).stem().string() + ".o" : options.output;
-    write_atomically(output, contents_of(product.file));
-    write_depfile(options, output, product.inputs);
   }
-  if (options.compile_only) return;
   const std::string output = options.output.empty() ? "a.out" : options.output;
   link(options, objects, output, cache.work() / "link.log");
   write_depfile(options, output, inputs);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <new>
+#include <utility>
 
 #include "emulator/runtime/runtime.hpp"
 
@@ -112,8 +113,15 @@ hipError_t hipMallocHost(void** pointer, std::size_t bytes) {
 
 hipError_t hipMallocAsync(void** pointer, std::size_t bytes, hipStream_t stream) {
   return host_call(__func__, [&](Runtime& r) {
-    r.stream(stream);
+    const Call call = r.call_on(stream);
     allocate(r, pointer, bytes, Space::device);
+    if (bytes == 0) return;
+    // It races, as a write would, with another stream that does not wait for it.
+    Region& region = *r.device.memory.at(address_of(*pointer));
+    std::optional<Tally> uncounted = std::exchange(r.device.tally, std::nullopt);
+    r.device.transfer(call, {.to = {region.begin, bytes, &region}, .fill = 0xff, .width = bytes});
+    r.device.tally.swap(uncounted);
+    region.definedness.undefine_all();
   });
 }
 

@@ -105,6 +105,18 @@ inline hipError_t hipMemcpyDtoH(void* to, const void* from, size_t bytes) {
 inline hipError_t hipMemcpyDtoD(void* to, const void* from, size_t bytes) {
   return hipMemcpy(to, from, bytes, hipMemcpyDeviceToDevice);
 }
+inline hipError_t hipMemcpyHtoDAsync(void* to, const void* from, size_t bytes, hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyHostToDevice, stream);
+}
+inline hipError_t hipMemcpyDtoHAsync(void* to, const void* from, size_t bytes, hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToHost, stream);
+}
+inline hipError_t hipMemcpyDtoDAsync(void* to, const void* from, size_t bytes, hipStream_t stream) {
+  return hipMemcpyAsync(to, from, bytes, hipMemcpyDeviceToDevice, stream);
+}
+inline hipError_t hipMemsetD8(void* to, unsigned char value, size_t bytes) {
+  return hipMemset(to, value, bytes);
+}
 // No stream ever captures a graph, so the mode has no effect.
 inline hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode*) { return hipSuccess; }
 // clang-format on

@@ -82,6 +82,7 @@ inline constexpr unsigned
     hipHostMallocWriteCombined = 4, hipHostMallocCoherent = 0x40000000,
     hipHostMallocNonCoherent = 0x80000000,
     hipHostRegisterDefault = 0, hipHostRegisterPortable = 1, hipHostRegisterMapped = 2,
+    hipHostRegisterReadOnly = 8,
     hipMemAttachGlobal = 1, hipMemAttachHost = 2, hipMemAttachSingle = 4,
     hipDeviceScheduleAuto = 0, hipDeviceScheduleSpin = 1, hipDeviceScheduleYield = 2,
     hipDeviceScheduleBlockingSync = 4, hipDeviceMapHost = 8, hipDeviceLmemResizeToMax = 16,
