@@ -1,6 +1,8 @@
 // The emulator has no cuBLAS. A program may set up a handle, and ends if it computes with it.
 #pragma once
 
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <cuda_runtime_api.h>
 
 // clang-format off
