@@ -3,6 +3,7 @@
 
 #include <kstudy/case.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -30,6 +31,25 @@ struct Counts {
   std::uint64_t active_lanes = 0;         // summed over requests and shuffles
   std::uint64_t idle_lanes = 0;
 };
+
+inline void operator+=(Traffic& sum, const Traffic& part) {
+  sum.requests += part.requests;
+  sum.sectors += part.sectors;
+  sum.ideal_sectors += part.ideal_sectors;
+}
+
+inline void operator+=(Counts& sum, const Counts& part) {
+  sum.loads += part.loads;
+  sum.stores += part.stores;
+  sum.shared_requests += part.shared_requests;
+  sum.bank_conflicts += part.bank_conflicts;
+  sum.worst_bank_conflict = std::max(sum.worst_bank_conflict, part.worst_bank_conflict);
+  sum.barriers += part.barriers;
+  sum.shuffles += part.shuffles;
+  sum.atomics += part.atomics;
+  sum.active_lanes += part.active_lanes;
+  sum.idle_lanes += part.idle_lanes;
+}
 
 struct LineCounts {
   SourceLine source{};

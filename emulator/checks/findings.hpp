@@ -31,7 +31,9 @@ struct Actor {
   Index3 thread{};
 };
 
-// "thread (1,0,0) of block (0,0,0) at mine.hip:14 (in fold, called from line 30)"
+// "mine.hip:14 (in fold, called from line 30)"
+std::string place_text(const Place& place);
+// "thread (1,0,0) of block (0,0,0) at mine.hip:14"
 std::string name_of(const Actor& actor);
 
 struct Found {
@@ -58,6 +60,8 @@ class Findings {
 
  private:
   using Key = std::tuple<FindingKind, bool, const Place*, const Place*>;
+  static Key key_of(FindingKind kind, bool is_warning, const Place* a, const Place* b);
+  bool count_again(const Key& key);
   void add(FindingKind kind, bool is_warning, Actors actors, const Message& message);
 
   std::deque<Found> found_;

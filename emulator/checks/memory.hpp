@@ -25,6 +25,11 @@ enum class Space : std::uint8_t {
   local,
 };
 
+struct Unmap {
+  std::size_t bytes;
+  void operator()(std::byte* start) const;
+};
+
 struct Region {
   std::uintptr_t begin = 0;
   std::size_t bytes = 0;
@@ -35,7 +40,7 @@ struct Region {
 
   bool freed = false;
   std::size_t reach = 0;  // a stray access within this distance is blamed on the region
-  Mapping mapping{};
+  std::unique_ptr<std::byte, Unmap> mapping{};
   Shadow shadow{};
   Definedness definedness{};  // all defined, until told otherwise
 

@@ -79,6 +79,8 @@ class Streams {
 
   // Each stream's last operation, unless the clock is behind its end.
   std::vector<const Operation*> unfinished_at(const Clock& clock) const;
+  // Drops all operations and clocks. The streams stay, and `now` goes on.
+  void forget();
 
  private:
   struct Timeline {

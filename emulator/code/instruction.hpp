@@ -49,10 +49,10 @@ enum class Opcode : std::uint8_t {
   load,        // to result and second_result; `extra` is the alignment that the source claims
   store,       // of b and c, likewise
   atomic,      // with b, expecting c; `extra` is the Atomic
-  copy_bytes,  // c bytes from b, in pieces of `bits`
-  fill_bytes,  // c bytes with b, likewise
   pad,         // `bits` bytes are a struct's padding, and so never undefined
-  copy_async, commit_copies, wait_copies, fence,
+  copy_async,  // of c bytes from b, and zeros
+  commit_copies, wait_copies,
+  fence,       // `detail` is the Scope, and `extra` the MemoryOrder
   allocate, release, print, trap,
 
   // Across lanes, with the mask in c. `detail` says whether the source gave one.
@@ -73,8 +73,10 @@ enum class Opcode : std::uint8_t {
 // What an access promises, which decides what it may meet without a race.
 enum class Manner : std::uint8_t {
   plain,
-  uncached,  // volatile, past the cache, or the first guess of a compare-and-swap
-  poll,      // an uncached or atomic load whose value decides whether to go on waiting
+  uncached,    // volatile, past the cache, or the first guess of a compare-and-swap
+  flag_test,   // an uncached load whose value only decides branches
+  poll,        // an uncached or atomic load whose value decides whether a loop goes on waiting
+  flag_store,  // a thread's first uncached store after a fence
   block_atomic,
   device_atomic,
   in_flight,  // the write of an asynchronous copy, until its wait

@@ -32,6 +32,7 @@ struct Constant {
 struct Move {
   Operand to;
   Operand from;
+  std::uint8_t bits;
   std::uint32_t value;  // the same for two moves of the same value of the source program
 };
 
@@ -52,7 +53,7 @@ struct Branch {
 };
 
 struct Loop {
-  std::uint32_t header = 0;
+  std::uint32_t edge = 0;  // back to its start
   bool polls = false;
 };
 

@@ -58,6 +58,7 @@ class Device {
   Streams streams;
   Findings findings;
   Origins origins;
+  std::uint64_t clock = 0;  // what clock64 gives
 
   bool reversed = false;       // run blocks, waves and lanes in the opposite order
   bool sampled = false;        // run only some of the work, and raise nothing about values
@@ -91,7 +92,6 @@ class Device {
 
   std::deque<LoadedModule> modules_;
   HostPlaces host_places_;
-  friend class Grid;
 };
 
 }  // namespace kstudy::emulator

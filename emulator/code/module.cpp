@@ -1,0 +1,64 @@
+#include "emulator/code/module.hpp"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+#include "base/user_error.hpp"
+
+namespace kstudy::emulator {
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a type
+#define KSTUDY_FIELDS(Type, ...)              \
+  template <class Archive>                    \
+  void serialize(Archive& archive, Type& x) { \
+    archive(__VA_ARGS__);                     \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+KSTUDY_FIELDS(Frame, x.file, x.function, x.line, x.column)
+KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.place, x.extra, x.result, x.second_result,
+              x.a, x.b, x.c)
+KSTUDY_FIELDS(Constant, x.base, x.index, x.value)
+KSTUDY_FIELDS(Move, x.to, x.from, x.bits, x.value)
+KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count)
+KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.decides_a_loop_of_stores)
+KSTUDY_FIELDS(Loop, x.edge, x.polls)
+KSTUDY_FIELDS(Function, x.address, x.entry, x.first_register, x.register_count)
+KSTUDY_FIELDS(Object, x.name, x.offset, x.bytes)
+KSTUDY_FIELDS(Parameter, x.offset, x.bytes)
+KSTUDY_FIELDS(Kernel, x.symbol, x.name, x.unsupported, x.parameters, x.max_threads, x.shared,
+              x.locals, x.static_shared_bytes, x.local_bytes, x.registers, x.entry, x.code,
+              x.constants, x.moves, x.edges, x.branches, x.loops, x.functions, x.places, x.texts)
+KSTUDY_FIELDS(Variable::Pointer, x.offset, x.value)
+KSTUDY_FIELDS(Variable, x.symbol, x.name, x.kind, x.bytes, x.contents, x.pointers)
+KSTUDY_FIELDS(Module, x.wave_size, x.variables, x.kernels)
+
+namespace {
+
+// Objects from `kstudy cc` may outlive an upgrade. Raise this with any change to wave code.
+constexpr int format = 1;
+
+}  // namespace
+
+std::string serialize(const Module& module) {
+  std::ostringstream bytes;
+  cereal::BinaryOutputArchive{bytes}(format, module);
+  return std::move(bytes).str();
+}
+
+Module parse_module(std::string_view bytes) {
+  std::istringstream stream{std::string(bytes)};
+  cereal::BinaryInputArchive archive(stream);
+  int saved_format = 0;
+  archive(saved_format);
+  if (saved_format != format) {
+    throw UserError("a kernel was compiled by another version of kstudy; build it again");
+  }
+  Module module;
+  archive(module);
+  return module;
+}
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,26 @@
+// Tells the loads that wait for a flag from those that fetch data, by what their values decide. A
+// volatile load of a flag is meant to meet a store; one of data is not.
+#pragma once
+
+#include "emulator/compile/flow.hpp"
+
+namespace kstudy::emulator {
+
+class Flags {
+ public:
+  Flags(llvm::Function& function, const Flow& flow);
+
+  // `declared` is what the load is by its qualifiers alone.
+  Manner manner_of(const llvm::Instruction& load, Manner declared) const;
+  bool polls(const llvm::Loop& loop) const { return polling_loops_.contains(&loop); }
+
+ private:
+  void find_seeds(const llvm::Value* address, const llvm::Value* expected);
+
+  llvm::DenseSet<const llvm::Value*> polls_;
+  llvm::DenseSet<const llvm::Value*> tests_;
+  llvm::DenseSet<const llvm::Value*> seeds_;  // first guesses of a compare-and-swap
+  llvm::DenseSet<const llvm::Loop*> polling_loops_;
+};
+
+}  // namespace kstudy::emulator

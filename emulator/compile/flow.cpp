@@ -1,0 +1,88 @@
+#include "emulator/compile/flow.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/CFG.h>
+
+#include "emulator/compile/markers.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+constexpr int changes_locals = 1;
+constexpr int others_can_see = 2;
+
+int effect_of(const llvm::Instruction& instruction) {
+  if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
+    return is_local(store->getPointerOperand()) ? changes_locals : others_can_see;
+  }
+  if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)) return others_can_see;
+  const llvm::StringRef name = primitive_name(instruction);
+  const bool is_seen = name == "atomic" || name == "barrier" || name == "copy_async" || name == "trap";
+  return is_seen ? others_can_see : 0;
+}
+
+}  // namespace
+
+Flow::Flow(llvm::Function& function)
+    : dominators_(function), post_dominators_(function), loops_(dominators_) {
+  const llvm::ReversePostOrderTraversal<llvm::Function*> order(&function);
+  lay_out(nullptr, {order.begin(), order.end()});
+  for (const llvm::BasicBlock* block : layout_) {
+    int& most = effects_[block];
+    for (const llvm::Instruction& instruction : *block) most = std::max(most, effect_of(instruction));
+  }
+}
+
+void Flow::lay_out(const llvm::Loop* loop, const std::vector<llvm::BasicBlock*>& order) {
+  llvm::BasicBlock* latch = loop != nullptr ? loop->getLoopLatch() : nullptr;
+  for (llvm::BasicBlock* block : order) {
+    const llvm::Loop* innermost = loops_.getLoopFor(block);
+    if (innermost == loop && block != latch) {
+      layout_.push_back(block);
+    } else if (innermost != loop && innermost->getParentLoop() == loop && innermost->getHeader() == block) {
+      std::vector<llvm::BasicBlock*> inside;
+      std::ranges::copy_if(order, std::back_inserter(inside),
+                           [&](const llvm::BasicBlock* other) { return innermost->contains(other); });
+      lay_out(innermost, inside);
+    }
+  }
+  if (latch != nullptr) layout_.push_back(latch);
+}
+
+llvm::BasicBlock* Flow::join_of(const llvm::BasicBlock& block) const {
+  const auto* after = post_dominators_.getNode(&block)->getIDom();
+  return after != nullptr ? after->getBlock() : nullptr;
+}
+
+int Flow::effects_before(llvm::BasicBlock* start, const llvm::BasicBlock* join) const {
+  if (start == join) return -1;
+  llvm::SmallPtrSet<const llvm::BasicBlock*, 16> seen{join, start};
+  llvm::SmallVector<llvm::BasicBlock*> pending{start};
+  int most = 0;
+  while (!pending.empty() && most < others_can_see) {
+    llvm::BasicBlock* block = pending.pop_back_val();
+    most = std::max(most, effects_.lookup(block));
+    for (llvm::BasicBlock* next : llvm::successors(block)) {
+      if (seen.insert(next).second) pending.push_back(next);
+    }
+  }
+  return most;
+}
+
+void Flow::describe(const llvm::Instruction& conditional, Branch& branch) const {
+  llvm::BasicBlock* if_true = conditional.getSuccessor(0);
+  llvm::BasicBlock* if_false = conditional.getSuccessor(1);
+  const llvm::Loop* loop = loops_.getLoopFor(conditional.getParent());
+  if (loop != nullptr && loop->contains(if_true) != loop->contains(if_false)) {
+    // Staying might never end, so the lanes leave, and what they would have stored goes unseen.
+    branch.undefined_is_true = !loop->contains(if_true);
+    branch.decides_a_loop_of_stores = llvm::any_of(loop->blocks(), [&](const llvm::BasicBlock* block) {
+      return effects_.lookup(block) == others_can_see;
+    });
+    return;
+  }
+  const llvm::BasicBlock* join = join_of(*conditional.getParent());
+  branch.undefined_is_true = effects_before(if_true, join) >= effects_before(if_false, join);
+}
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,168 @@
+#include "emulator/compile/source_facts.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
+
+#include "emulator/compile/markers.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+using llvm::dyn_cast;
+
+bool is_zero(const llvm::Value* value) {
+  const auto* constant = dyn_cast<llvm::Constant>(value);
+  return constant != nullptr && constant->isNullValue();
+}
+
+llvm::Value* without_casts(llvm::Value* pointer) {
+  while (auto* cast = dyn_cast<llvm::AddrSpaceCastOperator>(pointer)) pointer = cast->getOperand(0);
+  return pointer;
+}
+
+// Clang writes the padding at the end of some structs as an array of bytes.
+bool is_tail_padding(llvm::StructType& type, unsigned member) {
+  const auto* array = dyn_cast<llvm::ArrayType>(type.getElementType(member));
+  return member != 0 && member + 1 == type.getNumElements() && array != nullptr &&
+         array->getElementType()->isIntegerTy(8) && array->getNumElements() < 16;
+}
+
+std::uint64_t padding_after(llvm::StructType& type, unsigned member, const llvm::DataLayout& data) {
+  const llvm::StructLayout& layout = *data.getStructLayout(&type);
+  const bool is_last = member + 1 == type.getNumElements() || is_tail_padding(type, member + 1);
+  const std::uint64_t next = is_last ? layout.getSizeInBytes() : layout.getElementOffset(member + 1);
+  return next - layout.getElementOffset(member) - data.getTypeAllocSize(type.getElementType(member));
+}
+
+using Gaps = std::vector<std::pair<std::uint64_t, std::uint64_t>>;  // offsets and sizes
+
+void find_padding(llvm::Type* type, std::uint64_t offset, const llvm::DataLayout& data, Gaps& gaps) {
+  if (auto* array = dyn_cast<llvm::ArrayType>(type); array && array->getElementType()->isAggregateType()) {
+    // A longer array stays in memory, where the stores to its members define the padding.
+    const std::uint64_t step = data.getTypeAllocSize(array->getElementType());
+    for (std::uint64_t i = 0; i < std::min<std::uint64_t>(array->getNumElements(), 32); ++i) {
+      find_padding(array->getElementType(), offset + i * step, data, gaps);
+    }
+  } else if (auto* record = dyn_cast<llvm::StructType>(type)) {
+    for (unsigned i = 0; i < record->getNumElements() && !is_tail_padding(*record, i); ++i) {
+      const std::uint64_t start = offset + data.getStructLayout(record)->getElementOffset(i);
+      find_padding(record->getElementType(i), start, data, gaps);
+      if (const std::uint64_t bytes = padding_after(*record, i, data)) {
+        gaps.emplace_back(start + data.getTypeAllocSize(record->getElementType(i)), bytes);
+      }
+    }
+  }
+}
+
+// -ftrivial-auto-var-init stores zeros just where a variable with no initializer is declared.
+void unset_variable(llvm::Instruction& initializer, const llvm::DataLayout& data) {
+  llvm::IRBuilder<> builder(&initializer);
+  const auto name = [](llvm::Value* pointer) { return "`" + source_name(*without_casts(pointer)) + "`"; };
+  if (auto* store = dyn_cast<llvm::StoreInst>(&initializer)) {
+    store->setOperand(0, unset_value(builder, store->getValueOperand()->getType(),
+                                     name(store->getPointerOperand())));
+  } else if (auto* fill = dyn_cast<llvm::MemSetInst>(&initializer)) {
+    llvm::Value* variable = fill->getRawDest();
+    fill->setValue(unset_value(builder, builder.getInt8Ty(), name(variable)));
+    Gaps gaps;
+    if (auto* local = dyn_cast<llvm::AllocaInst>(without_casts(variable))) {
+      find_padding(local->getAllocatedType(), 0, data, gaps);
+    } else if (auto* result = dyn_cast<llvm::Argument>(without_casts(variable))) {
+      if (result->hasStructRetAttr()) find_padding(result->getParamStructRetType(), 0, data, gaps);
+    }
+    builder.SetInsertPoint(fill->getNextNode());
+    for (const auto& [offset, bytes] : gaps) {
+      builder.CreateMemSet(builder.CreateConstGEP1_64(builder.getInt8Ty(), variable, offset),
+                           builder.getInt8(0), bytes, llvm::Align(1));
+    }
+  }
+}
+
+std::string array_name(llvm::Value* array) {
+  array = without_casts(array);
+  if (auto* pointer = dyn_cast<llvm::LoadInst>(array)) return array_name(pointer->getPointerOperand());
+  auto* outer = dyn_cast<llvm::GEPOperator>(array);
+  if (outer == nullptr || (array->hasName() && !array->getName().starts_with("arrayidx"))) {
+    return "`" + source_name(*array) + "`";
+  }
+  const std::string whole = array_name(outer->getPointerOperand());
+  return whole.starts_with('`') ? "a row of " + whole : whole;
+}
+
+void note_extent(llvm::GetElementPtrInst& subscript) {
+  auto* array = dyn_cast<llvm::ArrayType>(subscript.getSourceElementType());
+  // A struct's last member is often declared with one element and given more.
+  if (array == nullptr || subscript.getNumIndices() != 2 || !is_zero(subscript.getOperand(1)) ||
+      array->getNumElements() <= 1) {
+    return;
+  }
+  // A whole variable has its own bounds, and `a[0][n]` means all its rows as one.
+  llvm::Value* base = without_casts(subscript.getPointerOperand());
+  if (llvm::isa<llvm::AllocaInst>(base)) return;
+  if (auto* variable = dyn_cast<llvm::GlobalVariable>(base)) {
+    if (variable->getValueType()->isArrayTy()) return;
+  }
+  if (auto* row = dyn_cast<llvm::GEPOperator>(base)) {
+    const bool is_member = row->getSourceElementType()->isStructTy() && row->getNumIndices() > 1;
+    if (!is_member && is_zero(row->getOperand(row->getNumIndices()))) return;
+  }
+  set_number_note(subscript, extent_note, array->getNumElements());
+  set_name_note(subscript, array_name(base));
+}
+
+void note_padding(llvm::StoreInst& store, const llvm::DataLayout& data) {
+  auto* member = dyn_cast<llvm::GEPOperator>(store.getPointerOperand());
+  auto* record = member ? dyn_cast<llvm::StructType>(member->getSourceElementType()) : nullptr;
+  if (record == nullptr || member->getNumIndices() != 2) return;
+  const unsigned number = llvm::cast<llvm::ConstantInt>(member->getOperand(2))->getZExtValue();
+  const std::uint64_t bytes = padding_after(*record, number, data);
+  if (bytes != 0 && record->getElementType(number) == store.getValueOperand()->getType()) {
+    set_number_note(store, padding_note, std::min<std::uint64_t>(bytes, 255));
+  }
+}
+
+void check_subscripts(llvm::Instruction& access, llvm::Value* pointer) {
+  for (auto* step = dyn_cast<llvm::GetElementPtrInst>(without_casts(pointer));
+       step != nullptr && step->getNumIndices() > 1 && is_zero(step->getOperand(1));
+       step = dyn_cast<llvm::GetElementPtrInst>(without_casts(step->getPointerOperand()))) {
+    const std::uint64_t extent = number_noted_on(*step, extent_note);
+    const auto* known = dyn_cast<llvm::ConstantInt>(step->getOperand(2));
+    if (extent == 0 || (known != nullptr && known->getValue().ult(extent))) continue;
+    llvm::IRBuilder<> builder(&access);
+    builder.SetCurrentDebugLocation(step->getDebugLoc());
+    llvm::Value* index = builder.CreateSExt(step->getOperand(2), builder.getInt64Ty());
+    set_name_note(*call_marker(builder, "check_index", builder.getVoidTy(), {index, builder.getInt64(extent)}),
+                  name_noted_on(*step));
+  }
+}
+
+}  // namespace
+
+void note_source_facts(llvm::Function& function) {
+  const llvm::DataLayout& data = function.getParent()->getDataLayout();
+  for (llvm::Instruction* instruction : all_of_kind<llvm::Instruction>(function)) {
+    if (instruction->hasMetadata(llvm::LLVMContext::MD_annotation)) {
+      unset_variable(*instruction, data);
+    } else if (auto* subscript = dyn_cast<llvm::GetElementPtrInst>(instruction)) {
+      note_extent(*subscript);
+    } else if (auto* store = dyn_cast<llvm::StoreInst>(instruction)) {
+      note_padding(*store, data);
+    }
+  }
+}
+
+void add_index_checks(llvm::Function& function) {
+  for (llvm::Instruction* instruction : all_of_kind<llvm::Instruction>(function)) {
+    if (llvm::Value* pointer = llvm::getLoadStorePointerOperand(instruction)) {
+      check_subscripts(*instruction, pointer);
+    } else if (auto* copy = dyn_cast<llvm::MemTransferInst>(instruction)) {
+      check_subscripts(*copy, copy->getRawSource());
+      check_subscripts(*copy, copy->getRawDest());
+    } else if (primitive_name(*instruction) == "atomic") {
+      check_subscripts(*instruction, instruction->getOperand(1));
+    }
+  }
+}
+
+}  // namespace kstudy::emulator

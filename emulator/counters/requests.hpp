@@ -1,0 +1,36 @@
+// What one memory instruction of one wave costs, from the addresses of its lanes.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace kstudy::emulator {
+
+inline constexpr unsigned sector_shift = 5;
+inline constexpr unsigned sector_bytes = 1U << sector_shift;
+
+struct LaneAddress {
+  unsigned lane;
+  std::uintptr_t address;
+};
+
+struct GlobalCost {
+  unsigned sectors = 0;
+  unsigned ideal_sectors = 0;
+  unsigned partial_sectors = 0;
+  unsigned lines = 0;         // of 128 bytes
+  unsigned most_repeats = 0;  // lanes with one address
+};
+
+struct SharedCost {
+  unsigned passes = 0;
+  unsigned conflicts = 0;
+  unsigned worst = 1;
+};
+
+// Each lane accesses `bytes`, a power of two up to 16, aligned to that.
+GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes);
+// The lanes are in rising order.
+SharedCost shared_cost(std::span<const LaneAddress> lanes, unsigned bytes);
+
+}  // namespace kstudy::emulator

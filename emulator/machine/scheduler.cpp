@@ -1,0 +1,142 @@
+#include "emulator/machine/scheduler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <utility>
+
+#include "emulator/machine/collectives.hpp"
+#include "emulator/machine/control.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+// A wait that counts its turns may give up at last, but not after this many.
+constexpr std::uint64_t most_stalled_passes = std::uint64_t{1} << 20;
+
+void count_phase(Block& block) {
+  if (block.grid->tally == nullptr) return;
+  double slowest = 0;
+  for (Wave& wave : block.waves) {
+    slowest = std::max(slowest, phase_cycles(std::exchange(wave.stalls, {})));
+  }
+  block.grid->tally->count_phase(slowest);
+}
+
+class Scheduler {
+ public:
+  explicit Scheduler(Grid& grid)
+      : grid_(grid),
+        room_(grid.device.limits.compute_units *
+              std::max(grid.device.limits.blocks_that_fit(grid.block_threads, grid.shared_bytes), 1U)),
+        end_(grid.blocks),
+        backwards_(grid.device.reversed) {}
+
+  void run() {
+    while (next_ < end_ || !resident_.empty()) {
+      if (next_ < end_ && resident_.size() < room_) {
+        start_block();
+      } else {
+        resume_blocks();
+      }
+    }
+  }
+
+ private:
+  // Returns whether the block has ended.
+  bool run_block(Block& block) {
+    Device& device = grid_.device;
+    block.order.slice = ++device.streams.now;
+    grid_.operation.slices.push_back({block.order.slice, block.order.number});
+    for (unsigned rounds = 1;; ++rounds) {
+      if ((++all_rounds_ % 64 == 0 || out_of_time_) && device.progress &&
+          !device.progress(finished_, grid_.blocks)) {
+        throw Abandoned{};
+      }
+      const std::uint64_t changes = grid_.changes;
+      Pause pause = Pause::at_barrier;
+      for (std::size_t i = 0; i < block.waves.size(); ++i) {
+        Wave& wave = block.waves[device.reversed ? block.waves.size() - 1 - i : i];
+        if (wave.live != 0) pause = std::max(pause, run_wave(wave));
+      }
+      if (pause == Pause::at_barrier) {
+        count_phase(block);
+        if (std::ranges::none_of(block.waves, &Wave::live)) return true;
+        release_barrier(block);
+      }
+      if (pause == Pause::spinning && changes == grid_.changes) return false;
+      if (pause == Pause::out_of_time || rounds == 1U << 16) {
+        out_of_time_ = true;
+        return false;
+      }
+    }
+  }
+
+  void start_block() {
+    std::unique_ptr<Block> block = spare_ ? std::move(spare_) : std::make_unique<Block>(grid_);
+    const std::uint64_t number = backwards_ ? --end_ : next_++;
+    block->begin(number);
+    if (run_block(*block)) return retire(block);
+    resident_.push_back(std::move(block));
+    // GPUs start blocks in order, and scans rely on it. One that started early takes no room.
+    if (std::exchange(backwards_, false)) ++room_;
+  }
+
+  void resume_blocks() {
+    const std::uint64_t changes = grid_.changes;
+    const std::uint64_t moving_passes = grid_.moving_passes;
+    out_of_time_ = false;
+    for (std::unique_ptr<Block>& block : resident_) {
+      if (run_block(*block)) retire(block);
+    }
+    std::erase(resident_, nullptr);
+    if (changes != grid_.changes || out_of_time_) {
+      grid_.stalled_passes = still_rounds_ = 0;
+      return;
+    }
+    // Twice, since waves that meet at a barrier take turns.
+    still_rounds_ = moving_passes == grid_.moving_passes ? still_rounds_ + 1 : 0;
+    if (still_rounds_ > 2 || grid_.stalled_passes > most_stalled_passes) report_hang();
+  }
+
+  void retire(std::unique_ptr<Block>& block) {
+    ++finished_;
+    spare_ = std::move(block);
+  }
+
+  [[noreturn]] void report_hang() const {
+    for (const Wave& wave : resident_.front()->waves) {
+      const auto spinning = std::ranges::find(wave.groups, Group::State::spinning, &Group::state);
+      if (spinning == wave.groups.end()) continue;
+      std::string cause = "no running thread changes what it waits for";
+      if (std::ranges::count(wave.groups, Group::State::ready, &Group::state) != 0) {
+        cause = "64 lanes run in lockstep, so the other lanes of its wave cannot go on before it";
+      } else if (next_ < end_) {
+        cause += fmt::format(", and {} blocks cannot start, as only {} fit the device at once",
+                             end_ - next_, room_);
+      }
+      wave.abandon(FindingKind::timeout, *wave.last_loop, first_lane(spinning->lanes),
+                   "is in a loop that cannot end: " + cause);
+    }
+    throw Abandoned{};
+  }
+
+  Grid& grid_;
+  std::size_t room_;
+  std::uint64_t next_ = 0;  // the blocks from here to `end_` have not started
+  std::uint64_t end_;
+  bool backwards_;
+  std::vector<std::unique_ptr<Block>> resident_;
+  std::unique_ptr<Block> spare_;
+  std::uint64_t finished_ = 0;
+  std::uint64_t all_rounds_ = 0;
+  unsigned still_rounds_ = 0;
+  bool out_of_time_ = false;
+};
+
+}  // namespace
+
+void run_grid(Grid& grid) { Scheduler(grid).run(); }
+
+}  // namespace kstudy::emulator

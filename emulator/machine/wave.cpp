@@ -1,0 +1,166 @@
+#include "emulator/machine/wave.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "emulator/machine/arithmetic.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+constexpr std::size_t slack = 8;  // for on_cache_line
+
+std::uint64_t launch_value(Special which, const Launch& launch) {
+  const auto from = [&](Special first) { return static_cast<int>(which) - static_cast<int>(first); };
+  if (which == Special::dynamic_shared_bytes) return launch.dynamic_shared_bytes;
+  if (which == Special::cooperative) return launch.cooperative ? 1 : 0;
+  return which >= Special::grid_dim_x ? launch.grid[from(Special::grid_dim_x)]
+                                      : launch.block[from(Special::block_dim_x)];
+}
+
+std::uint64_t value_of(const Constant& constant, const Grid& grid) {
+  std::uint64_t value = 0;
+  switch (constant.base) {
+    case Constant::Base::parameters:
+      return grid.parameters.begin + constant.value;
+    case Constant::Base::parameter:
+      std::memcpy(&value, reinterpret_cast<void*>(grid.parameters.begin + constant.value),
+                  constant.index);
+      return value;
+    case Constant::Base::special:
+      return launch_value(Special(constant.index), grid.launch);
+    default:
+      return address_of(constant, *grid.launch.module);
+  }
+}
+
+}  // namespace
+
+std::uint64_t address_of(const Constant& constant, const LoadedModule& module) {
+  const bool in_variable = constant.base == Constant::Base::variable;
+  return (in_variable ? module.variables[constant.index]->begin : 0) + constant.value;
+}
+
+Grid::Grid(Device& owner, const Launch& wanted, Operation& running, const HostPlaces& host_places)
+    : device(owner),
+      launch(wanted),
+      kernel(*wanted.kernel),
+      operation(running),
+      races(owner.streams, owner.findings, host_places, owner.limits.wave_size),
+      tally(owner.tally ? &*owner.tally : nullptr),
+      block_threads(wanted.block[0] * wanted.block[1] * wanted.block[2]),
+      blocks(std::uint64_t{wanted.grid[0]} * wanted.grid[1] * wanted.grid[2]),
+      shared_objects(kernel.shared),
+      shared_bytes(kernel.shared.front().offset + wanted.dynamic_shared_bytes),
+      last_regions(kernel.places.size()) {
+  shared_objects.front().bytes = launch.dynamic_shared_bytes;
+
+  const Parameter last = kernel.parameters.empty() ? Parameter{} : kernel.parameters.back();
+  parameter_storage = make_zeroed<std::byte>(last.offset + last.bytes);
+  for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
+    std::memcpy(&parameter_storage[kernel.parameters[i].offset], launch.arguments[i],
+                kernel.parameters[i].bytes);
+  }
+  parameters = {.begin = reinterpret_cast<std::uintptr_t>(parameter_storage.get()),
+                .bytes = last.offset + last.bytes,
+                .space = Space::read_only,
+                .name = "the kernel's parameters"};
+
+  const unsigned lanes = device.limits.wave_size;
+  constant_storage = make_zeroed<std::uint64_t>(kernel.constants.size() * lanes + slack);
+  constants = on_cache_line(constant_storage.get());
+  for (std::size_t i = 0; i < kernel.constants.size(); ++i) {
+    std::fill_n(constants + i * lanes, lanes, value_of(kernel.constants[i], *this));
+  }
+}
+
+Block::Block(Grid& owner) : grid(&owner) {
+  shared.data = make_zeroed<std::byte>(grid->shared_bytes);
+  shared.definedness.track(grid->shared_bytes, false);
+  const unsigned count = (grid->block_threads - 1) / grid->device.limits.wave_size + 1;
+  waves.reserve(count);
+  for (unsigned i = 0; i < count; ++i) waves.emplace_back(*this, i);
+}
+
+void Block::begin(std::uint64_t number) {
+  index = index_of(number, grid->launch.grid);
+  order.begin(number, waves.size(), ++grid->device.streams.now);
+  // What a kernel finds there is not what the last block left, nor zero.
+  std::memset(shared.data.get(), 0xff, grid->shared_bytes);
+  shared.definedness.undefine_all();
+  for (Wave& wave : waves) {
+    wave.live = low_bits(std::min(wave.size, grid->block_threads - wave.number * wave.size));
+    wave.groups.assign(1, {grid->kernel.entry, wave.live});
+    wave.guessing = wave.fresh_fence = 0;
+    std::ranges::fill(wave.loops, LoopPass{});
+  }
+}
+
+Wave::Wave(Block& owner, unsigned index)
+    : block(&owner), grid(owner.grid), number(index), size(grid->device.limits.wave_size) {
+  const Kernel& kernel = grid->kernel;
+  const std::size_t slots = std::size_t{kernel.registers} * size;
+  registers_ = make_zeroed<std::uint64_t>(slots + slack);
+  banks = {on_cache_line(registers_.get()), grid->constants};
+  undefined_lanes =
+      make_zeroed<Lanes>(2 * std::max<std::size_t>(kernel.registers, kernel.constants.size()));
+  undefined_bits = make_zeroed<std::uint64_t>(slots);
+  origins = make_zeroed<OriginId>(slots);
+  locals.data = make_zeroed<std::byte>(std::size_t{kernel.local_bytes} * size);
+  locals.definedness.track(std::size_t{kernel.local_bytes} * size, true);
+  loops.resize(kernel.loops.size());
+  for (unsigned lane = 0; lane < size; ++lane) {
+    const Index3 thread = index_of(number * size + lane, grid->launch.block);
+    for (int axis = 0; axis < 3; ++axis) thread_index[axis][lane] = thread[axis];
+  }
+}
+
+void Wave::activate(Lanes lanes) {
+  if (lanes == active) return;
+  active = lanes;
+  spread_lanes(enabled.data(), lanes, size);
+}
+
+LaneState& Wave::state_of(unsigned lane) {
+  lane_states.resize(size);
+  return lane_states[lane];
+}
+
+Actor Wave::actor(const Instruction& instruction, unsigned lane) const {
+  return {&grid->kernel.places[instruction.place],
+          nullptr,
+          block->index,
+          {thread_index[0][lane], thread_index[1][lane], thread_index[2][lane]}};
+}
+
+std::uint64_t Wave::locals_address(unsigned lane) const {
+  const std::uint64_t thread = block->order.number << 10 | (number * size + lane);
+  return local_window | (thread & low_bits(24)) << 32;
+}
+
+Moment Wave::moment(Lanes lanes) const {
+  Epoch& now = grid->device.streams.now;
+  now += 2;  // accesses before and after it each have an epoch of their own
+  return block->order.moment(number, lanes, now - 1);
+}
+
+void Wave::report_use(const Instruction& instruction, Operand operand, unsigned lane,
+                      const char* use) const {
+  Device& device = grid->device;
+  device.origins.report_use(device.findings, origin(operand, lane), actor(instruction, lane), use);
+}
+
+void Wave::abandon(FindingKind kind, const Instruction& instruction, unsigned lane,
+                   const std::string& does) const {
+  Device& device = grid->device;
+  const Actor culprit = actor(instruction, lane);
+  if (has_lane(guessing, lane)) {
+    device.origins.report_use(device.findings, lane_states[lane].guess.origin, culprit,
+                              ("gets here by a branch on it and " + does).c_str());
+  } else {
+    device.findings.report(kind, {culprit}, [&] { return name_of(culprit) + " " + does; });
+  }
+  throw Abandoned{};
+}
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,184 @@
+// The state of a running kernel: its grid, the blocks that are resident, and their waves.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "emulator/code/addresses.hpp"
+#include "emulator/machine/device.hpp"
+
+namespace kstudy::emulator {
+
+// Thrown to end a launch, once the finding is made.
+struct Abandoned {};
+
+struct Block;
+struct Grid;
+
+template <class T>
+using ByLane = std::array<T, most_lanes>;
+
+// Lanes that stand at one instruction and are not running.
+struct Group {
+  enum class State : std::uint8_t { ready, spinning, at_wave_call, at_barrier };
+  std::uint32_t at;
+  Lanes lanes;
+  State state = State::ready;
+};
+
+// A lane that branched on an undefined value. Until the two ways join, all that it stores is
+// undefined, and so is each variable that the other way would have left different.
+struct Guess {
+  std::uint32_t join;
+  OriginId origin;
+  const Edge* other_way;
+};
+
+// What had changed when a wave last went round a loop.
+struct LoopPass {
+  Lanes lanes = 0;
+  std::uint64_t changes = 0;
+  std::uint64_t own_changes = 0;
+  std::uint64_t polled = 0;
+  std::uint64_t polled_in_pass = 0;
+};
+
+struct CopyInFlight {
+  std::uint32_t offset;  // in shared memory
+  std::uint8_t bytes;
+  std::uint16_t place;
+  std::uint32_t group;
+};
+
+// What few kernels need of a lane.
+struct LaneState {
+  Guess guess{};
+  std::vector<std::uint64_t> call_stack{};
+  std::vector<CopyInFlight> copies{};
+  std::uint32_t committed_groups = 0;
+};
+
+// A thread's locals, or a block's shared memory.
+struct Storage {
+  Zeroed<std::byte> data;
+  Definedness definedness;
+};
+
+struct Wave {
+  Wave(Block& owner, unsigned index);
+
+  Block* block;
+  Grid* grid;
+  unsigned number;
+  unsigned size;  // 32 or 64
+
+  // The running lanes, which have all bits set in `enabled`.
+  alignas(64) ByLane<std::uint64_t> enabled{};
+  Lanes active = 0;
+  Lanes live = 0;
+  std::vector<Group> groups;
+
+  std::array<std::uint64_t*, 2> banks{};  // registers, and the grid's constants
+  Zeroed<Lanes> undefined_lanes;          // by operand; the next two hold only for those lanes
+  Zeroed<std::uint64_t> undefined_bits;
+  Zeroed<OriginId> origins;
+  Lanes guessing = 0;
+
+  Storage locals;
+  Lanes fresh_fence = 0;  // lanes that have stored nothing since a fence
+  std::vector<LoopPass> loops;
+  const Instruction* last_loop = nullptr;  // in which lanes paused
+  std::uint64_t own_changes = 0;  // to its locals
+  std::uint64_t polled = 0;       // the sum of the addresses that it has polled
+  Stalls stalls;
+
+  std::uint64_t* values(Operand operand) const {
+    return banks[is_constant(operand) ? 1 : 0] + std::size_t{number_of(operand)} * size;
+  }
+  Lanes& undefined(Operand operand) const { return undefined_lanes[static_cast<unsigned>(operand)]; }
+  std::uint64_t undefined_in(Operand operand, unsigned lane) const {
+    return has_lane(undefined(operand), lane) ? undefined_bits[slot(operand, lane)] : 0;
+  }
+  OriginId origin(Operand operand, unsigned lane) const { return origins[slot(operand, lane)]; }
+  void set_undefined(Operand operand, unsigned lane, std::uint64_t bits, OriginId from) const {
+    undefined(operand) = (undefined(operand) & ~lane_bit(lane)) | Lanes{bits != 0} << lane;
+    undefined_bits[slot(operand, lane)] = bits;
+    origins[slot(operand, lane)] = from;
+  }
+  // Gives each of the lanes `value(lane)`, defined.
+  void assign(Operand operand, Lanes lanes, auto value) const {
+    std::uint64_t* result = values(operand);
+    for (const unsigned lane : EachLane(lanes)) result[lane] = value(lane);
+    undefined(operand) &= ~lanes;
+  }
+
+  void activate(Lanes lanes);
+  LaneState& state_of(unsigned lane);
+  Actor actor(const Instruction& instruction, unsigned lane) const;
+  std::uint64_t locals_address(unsigned lane) const;
+  // Advances the epoch.
+  Moment moment(Lanes lanes) const;
+  // Reports that the lane's undefined `operand` is used as `use` says.
+  void report_use(const Instruction& instruction, Operand operand, unsigned lane,
+                  const char* use) const;
+  // Makes the finding and ends the launch. If the lane got here by a guess, that is the finding.
+  [[noreturn]] void abandon(FindingKind kind, const Instruction& instruction, unsigned lane,
+                            const std::string& does) const;
+
+  std::vector<LaneState> lane_states;  // empty until one is needed
+  std::array<std::array<std::uint16_t, most_lanes>, 3> thread_index{};
+
+ private:
+  std::size_t slot(Operand operand, unsigned lane) const {
+    return std::size_t{number_of(operand)} * size + lane;
+  }
+  Zeroed<std::uint64_t> registers_;
+};
+
+// Its storage serves one block after another.
+struct Block {
+  explicit Block(Grid& owner);
+  void begin(std::uint64_t number);
+
+  Grid* grid;
+  Index3 index{};
+  BlockOrder order;
+  Storage shared;
+  Shadow shared_shadow;
+  std::vector<Wave> waves;
+};
+
+struct Grid {
+  Grid(Device& owner, const Launch& wanted, Operation& running, const HostPlaces& host_places);
+
+  Device& device;
+  const Launch& launch;
+  const Kernel& kernel;
+  Operation& operation;
+  Races races;
+  Tally* tally;
+
+  unsigned block_threads;
+  std::uint64_t blocks;
+  std::vector<Object> shared_objects;
+  std::size_t shared_bytes;
+  Zeroed<std::byte> parameter_storage;
+  Region parameters;
+  Zeroed<std::uint64_t> constant_storage;
+  std::uint64_t* constants = nullptr;
+  std::vector<Region*> last_regions;  // by place
+
+  // Signs of life, by which a hang is told from a long run.
+  std::uint64_t changes = 0;  // to memory that other threads see, and threads that ended
+  std::uint64_t moving_passes = 0;   // round loops, that left something different
+  std::uint64_t stalled_passes = 0;  // that polled the same words as the pass before
+};
+
+// The first address in the array at which a wave's vector instructions are quickest.
+inline std::uint64_t* on_cache_line(std::uint64_t* array) {
+  return array + (-reinterpret_cast<std::uintptr_t>(array) % 64) / sizeof *array;
+}
+
+std::uint64_t address_of(const Constant& constant, const LoadedModule& module);
+
+}  // namespace kstudy::emulator
