@@ -1,0 +1,99 @@
+// What the library needs of CUDA or HIP, under one set of names. The compiler decides which.
+#pragma once
+
+#if defined(__CUDACC__) && !defined(__HIP__)
+#include <cuda_runtime.h>
+#define KSTUDY_OPS_RUNTIME(name) cuda##name
+#define KSTUDY_OPS_COMPUTE_UNITS cudaDevAttrMultiProcessorCount
+#define KSTUDY_OPS_WAVE_SIZE cudaDevAttrWarpSize
+#else
+#include <hip/hip_runtime.h>
+#define KSTUDY_OPS_RUNTIME(name) hip##name
+#define KSTUDY_OPS_COMPUTE_UNITS hipDeviceAttributeMultiprocessorCount
+#define KSTUDY_OPS_WAVE_SIZE hipDeviceAttributeWarpSize
+#endif
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace kstudy::ops {
+
+using Stream = KSTUDY_OPS_RUNTIME(Stream_t);
+using Status = KSTUDY_OPS_RUNTIME(Error_t);
+
+inline constexpr Status success = KSTUDY_OPS_RUNTIME(Success);
+inline constexpr Status invalid_value = KSTUDY_OPS_RUNTIME(ErrorInvalidValue);
+
+namespace detail {
+
+// Where a call's kernels run.
+struct Target {
+  Stream stream;
+  int compute_units;
+  int wave_size;
+};
+
+// Describes the calling thread's current device. The runtime answers from host memory.
+inline Status find_target(Target& target, Stream stream) {
+  const auto ask = [](int& answer, auto attribute) {
+    int device = 0;
+    const Status status = KSTUDY_OPS_RUNTIME(GetDevice)(&device);
+    if (status != success) return status;
+    return KSTUDY_OPS_RUNTIME(DeviceGetAttribute)(&answer, attribute, device);
+  };
+  target.stream = stream;
+  const Status status = ask(target.compute_units, KSTUDY_OPS_COMPUTE_UNITS);
+  return status != success ? status : ask(target.wave_size, KSTUDY_OPS_WAVE_SIZE);
+}
+
+template <class... Parameter>
+Status launch(void (*kernel)(Parameter...), dim3 grid, dim3 block, Stream stream,
+              std::type_identity_t<Parameter>... arguments) {
+  kernel<<<grid, block, 0, stream>>>(arguments...);
+  return KSTUDY_OPS_RUNTIME(GetLastError)();
+}
+
+inline Status allocate(void** memory, std::size_t bytes) {
+  return KSTUDY_OPS_RUNTIME(Malloc)(memory, bytes);
+}
+
+inline Status release(void* memory) { return KSTUDY_OPS_RUNTIME(Free)(memory); }
+
+inline Status fill_bytes(void* memory, int byte, std::size_t bytes, Stream stream) {
+  return KSTUDY_OPS_RUNTIME(MemsetAsync)(memory, byte, bytes, stream);
+}
+
+__host__ __device__ constexpr std::size_t ceil_div(std::size_t count, std::size_t step) {
+  return (count + step - 1) / step;
+}
+
+// Shuffles within groups of 32 lanes, on waves of 64 too. All 32 must make the call.
+#if defined(__CUDACC__) && !defined(__HIP__)
+template <class Number>
+__device__ __forceinline__ Number from_lane_xor(Number value, unsigned lane_bits) {
+  return __shfl_xor_sync(0xffffffff, value, lane_bits);
+}
+
+template <class Number>
+__device__ __forceinline__ Number from_lane_above(Number value, unsigned distance) {
+  return __shfl_down_sync(0xffffffff, value, distance);
+}
+#else
+template <class Number>
+__device__ __forceinline__ Number from_lane_xor(Number value, unsigned lane_bits) {
+  return __shfl_xor(value, lane_bits, 32);
+}
+
+template <class Number>
+__device__ __forceinline__ Number from_lane_above(Number value, unsigned distance) {
+  return __shfl_down(value, distance, 32);
+}
+#endif
+
+}  // namespace detail
+}  // namespace kstudy::ops
+
+#undef KSTUDY_OPS_RUNTIME
+#undef KSTUDY_OPS_COMPUTE_UNITS
+#undef KSTUDY_OPS_WAVE_SIZE
