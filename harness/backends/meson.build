@@ -11,6 +11,13 @@ gpu_sources = ['gpu/ceiling', 'gpu/device', 'gpu/kernels', 'gpu/launch_log', 'gp
 warnings = ['-Wall', '-Wextra', '-Wno-missing-field-initializers']
 warnings += get_option('werror') ? ['-Werror'] : []
 
+# Meson puts ccache before the host compiler where it is installed; the GPU compilers follow suit.
+# Paths count from the source folder, so that a second checkout shares the results.
+ccache = []
+if fs.name(cxx.cmd_array()[0]) == 'ccache'
+  ccache = ['env', 'CCACHE_BASEDIR=' + meson.project_source_root(), cxx.cmd_array()[0]]
+endif
+
 subdir('nvidia')
 subdir('amd')
 subdir('cpu')

@@ -4,5 +4,5 @@ set -eu
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
 for source in "$(dirname "$0")"/*.hip; do
-  "$@" -c "$source" -o "$folder/variant.o"
+  "$@" -c "$source" -o "$folder/variant.o" -MD -MT variant.o -MF "$folder/variant.d"
 done

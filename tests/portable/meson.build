@@ -6,7 +6,7 @@ endif
 foreach name, backend : backends
   if name != 'cpu'
     test(f'portable HIP compiles for @name@', find_program('compile_each.sh'),
-      args: [backend['compile'], backend['warnings'],
+      args: [backend['launcher'], backend['compile'], backend['warnings'],
         '-I' + public_include_dir / 'kstudy/backends' / name, '-I' + public_include_dir],
       suite: 'compile', timeout: 1200)
   endif

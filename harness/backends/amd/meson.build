@@ -28,7 +28,7 @@ backends += {'amd': {
   'compiler': 'hipcc (@0@; @1@)'.format(about[0], about.get(1, '')),
   'compile': [hipcc.full_path(), '-std=c++20', '-O3', '-fPIC', '-DKSTUDY_BACKEND_AMD'] + targets,
   'shared': ['-shared', '-Wl,-Bsymbolic'],
-  'launcher': [],
+  'launcher': ccache,
   'warnings': warnings,
   'sources': gpu_sources + 'amd/vendor',
   'dependency': cxx.find_library('amdhip64', dirs: toolkit / 'lib'),

@@ -41,7 +41,8 @@ backends += {'nvidia': {
   'compile': compile,
   # One runtime for the worker and what it loads, so that errors and launches are seen.
   'shared': ['-shared', '-cudart=shared', '-Xlinker=-Bsymbolic', '-Xcompiler=-fno-gnu-unique'],
-  'launcher': [],
+  # `nvcc -E` leaves out the host's #if branches, so ccache must go by the dependency file.
+  'launcher': ['env', 'CCACHE_DEPEND=1', ccache],
   'warnings': ['-Xcompiler=' + ','.join(warnings)] +
     (get_option('werror') ? ['-Werror=all-warnings'] : []),
   'sources': gpu_sources + 'nvidia/vendor',
