@@ -12,7 +12,7 @@ protocol_lib = static_library('protocol',
 
 arrays_lib = static_library('arrays',
   'arrays/array.cpp', 'arrays/elements.cpp', 'arrays/npy.cpp', 'arrays/npy_header.cpp',
-  'arrays/widen.cpp', 'check/digest.cpp',
+  'arrays/widen.cpp', 'check/digest.cpp', 'check/names.cpp',
   dependencies: [reports_dep, threads_dep])
 
 # Whole, since what a user's library calls must be there even if nothing built in does.

@@ -124,6 +124,8 @@ void read(const Node& node, Case& problem) {
   node.optional("op", problem.op);
   node.optional("values", problem.values);
   node.optional("offset", problem.offset);
+  node.optional("stagger", problem.stagger);
+  node.optional("params", problem.params);
   node.optional("wave", problem.wave);
   node.optional("memory", problem.memory);
   node.optional("cache", problem.cache);
@@ -139,6 +141,8 @@ void read(const Node& node, Site& site) {
   read(node, site.source);
   node.optional("block", site.block);
   node.optional("thread", site.thread);
+  node.optional("column", site.column);
+  node.optional("callers", site.callers);
 }
 
 void read(const Node& node, Finding& finding) {
@@ -208,6 +212,7 @@ void read(const Node& node, Result& result) {
   node.optional("role", result.role);
   node.optional("description", result.description);
   node.optional("reason", result.reason);
+  node.optional("sampled", result.sampled);
   node.optional("note", result.note);
   node.optional("output_digest", result.output_digest);
   node.optional("output_value", result.output_value);

@@ -56,6 +56,8 @@ Json site_json(const Site& site) {
   Json json = source_json(site.source);
   if (!site.block.empty()) json["block"] = site.block;
   if (!site.thread.empty()) json["thread"] = site.thread;
+  put_count(json, "column", site.column);
+  if (!site.callers.empty()) json["callers"] = array_of(site.callers, source_json);
   return json;
 }
 
@@ -178,6 +180,10 @@ void to_json(Json& json, const Case& problem) {
   put_text(json, "op", problem.op);
   json["values"] = text(problem.values);
   json["offset"] = problem.offset;
+  put_count(json, "stagger", problem.stagger);
+  for (const auto& [name, value] : problem.params) {
+    json["params"][text(name).get<std::string>()] = text(value);
+  }
   json["wave"] = problem.wave;
   json["memory"] = text(problem.memory);
   json["cache"] = text(problem.cache);
@@ -201,6 +207,7 @@ void to_json(Json& json, const Result& result) {
   put_text(json["case"], "id", result.saved_case_id);
   json["status"] = name_of(result.status);
   put_text(json, "reason", result.reason);
+  if (result.sampled) json["sampled"] = true;
   put_text(json, "note", result.note);
   put_text(json, "output_digest", result.output_digest);
   put_text(json, "output_value", result.output_value);

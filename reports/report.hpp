@@ -52,6 +52,7 @@ struct Result {
   Case problem{};  // "case" in JSON
   Status status = Status::passed;
   std::string reason{};  // why it was skipped
+  bool sampled = false;  // only some of its blocks ran, so its values were not checked
   std::string note{};
   std::string output_digest{};
   std::string output_value{};  // a one-element output, as text

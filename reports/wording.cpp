@@ -68,8 +68,10 @@ std::string kind_label(const Case& problem) {
   const Case usual;
   std::string label = problem.dtype;
   if (!problem.op.empty()) label += " " + problem.op;
+  for (const auto& [name, value] : problem.params) label += fmt::format(", {} {}", name, value);
   if (problem.values != usual.values) label += ", " + problem.values;
   if (problem.offset != usual.offset) label += fmt::format(", offset {}", problem.offset);
+  if (problem.stagger != 0) label += fmt::format(", stagger {}", problem.stagger);
   if (problem.wave != usual.wave) label += fmt::format(", wave {}", problem.wave);
   if (problem.memory != usual.memory) label += ", " + problem.memory + " memory";
   if (problem.cache != usual.cache) label += ", " + problem.cache + " cache";

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <cstring>
 #include <stdexcept>
 #include <thread>
@@ -26,6 +27,7 @@ std::span<const Dtype> all_dtypes() {
       {"i32", 'i', 4},
       {"i64", 'i', 8},
       {"f16", 'f', 2},
+      {"bf16", 'f', 2},
       {"f32", 'f', 4},
       {"f64", 'f', 8},
       {"c64", 'c', 8},
@@ -40,6 +42,17 @@ const Dtype& dtype_named(std::string_view name) {
     throw std::invalid_argument("there is no element type " + std::string(name));
   }
   return *found;
+}
+
+HostBfloat16::HostBfloat16(double value) {
+  // Rounding to a float with an odd last bit first keeps the second rounding from seeing a false
+  // tie.
+  const auto narrow = static_cast<float>(value);
+  auto word = std::bit_cast<std::uint32_t>(narrow);
+  if (std::abs(narrow) > std::abs(value)) --word;
+  if (narrow != value) word |= 1;
+  if (!std::isnan(value)) word += 0x7fff + ((word >> 16) & 1);
+  bits = word >> 16;
 }
 
 Array::Array(std::string_view dtype, Shape shape)

@@ -17,7 +17,8 @@ template <class Visit>
 auto with_part_type(const Dtype& dtype, Visit visit) {
   const std::size_t size = dtype.size / parts_of(dtype);
   if (!is_integer(dtype)) {
-    return size == 4 ? visit(float{}) : size == 8 ? visit(double{}) : visit(_Float16{});
+    if (size != 2) return size == 4 ? visit(float{}) : visit(double{});
+    return dtype.name.front() == 'b' ? visit(HostBfloat16{}) : visit(_Float16{});
   }
   const bool is_signed = dtype.kind == 'i';
   if (size == 1) return is_signed ? visit(std::int8_t{}) : visit(std::uint8_t{});

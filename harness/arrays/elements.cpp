@@ -31,7 +31,10 @@ std::string part_text(Part part) {
 
 template <class Float>
 bool is_special(Float value) {
-  constexpr int fraction_bits = sizeof(Float) == 2 ? 10 : sizeof(Float) == 4 ? 23 : 52;
+  constexpr int fraction_bits = std::is_same_v<Float, HostBfloat16> ? 7
+                                : sizeof(Float) == 2                ? 10
+                                : sizeof(Float) == 4                ? 23
+                                                                    : 52;
   constexpr std::uint64_t all_ones = (1U << (8 * sizeof(Float) - 1 - fraction_bits)) - 1;
   const std::uint64_t bits = bits_of(value);
   const std::uint64_t exponent = (bits >> fraction_bits) & all_ones;

@@ -18,6 +18,11 @@ static_assert(std::endian::native == std::endian::little);
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::uint64_t longest_header = 1 << 20;
 
+// NumPy has no bf16, and saves that of ml_dtypes and JAX as two opaque bytes.
+std::string type_code(const Dtype& dtype) {
+  return dtype.name == "bf16" ? "V2" : dtype.kind + std::to_string(dtype.size);
+}
+
 // Reads the Python dictionary literal that describes the array.
 class DictionaryParser {
  public:
@@ -107,7 +112,7 @@ class DictionaryParser {
     header.swapped = code.starts_with('>');
     if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
     for (const Dtype& dtype : all_dtypes()) {
-      if (code == dtype.kind + std::to_string(dtype.size)) {
+      if (code == type_code(dtype)) {
         header.dtype = &dtype;
         return;
       }
@@ -168,8 +173,8 @@ NpyHeader read_npy_header(std::istream& file, const std::string& name) {
 }
 
 std::string npy_header_bytes(const Dtype& dtype, const Shape& shape) {
-  std::string text = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                 dtype.size == 1 ? '|' : '<', dtype.kind, dtype.size,
+  std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                 dtype.size == 1 ? '|' : '<', type_code(dtype),
                                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   constexpr std::size_t prefix = magic.size() + 4;
   text.append(63 - (prefix + text.size()) % 64, ' ').push_back('\n');  // data starts aligned

@@ -69,7 +69,9 @@ class Timer {
   virtual double time(const std::function<void()>& launch, bool cold) = 0;
   // The compute clock now, in an arbitrary but steady unit.
   virtual double clock_rate() = 0;
-  virtual std::unique_ptr<CeilingRun> ceiling(Ceiling kind, std::uint64_t bytes, bool pinned) = 0;
+  // `written` of the `bytes` are the outputs'.
+  virtual std::unique_ptr<CeilingRun> ceiling(Ceiling kind, std::uint64_t bytes,
+                                              std::uint64_t written, bool pinned) = 0;
 };
 
 // Every call returns with the device idle, but for allocate() and fill() inside a launch, which

@@ -20,6 +20,15 @@ std::uint64_t bytes_moved(std::span<const Operand> operands) {
   return bytes;
 }
 
+std::uint64_t bytes_written(std::span<const Operand> operands) {
+  std::uint64_t bytes = 0;
+  for (const Operand& operand : operands) {
+    if (operand.access == Access::input) continue;
+    bytes += element_count(operand.shape) * dtype_named(operand.dtype).size;
+  }
+  return bytes;
+}
+
 std::size_t file_operand(std::span<const Operand> operands) {
   const auto is_read = [](const Operand& operand) {
     return operand.access != Access::output && operand.placement != Placement::parameter;
@@ -28,7 +37,11 @@ std::size_t file_operand(std::span<const Operand> operands) {
 }
 
 Workspace::Workspace(Device& device, const Study& study, Case problem)
-    : device_(device), study_(study), case_(std::move(problem)), operands_(study.operands(case_)) {
+    : device_(device),
+      study_(study),
+      case_(std::move(problem)),
+      operands_(study.operands(case_)),
+      names_(case_) {
   const auto is_written = [](const Operand& operand) {
     return operand.access != Access::input && operand.placement != Placement::parameter;
   };
@@ -48,8 +61,9 @@ Workspace::Workspace(Device& device, const Study& study, Case problem)
     const std::size_t size = dtype_named(operand.dtype).size;
     const std::size_t bytes = element_count(operand.shape) * size;
     const bool pinned = operand.placement == Placement::host || case_.memory == "pinned";
+    const std::size_t offset = case_.offset + buffers_.size() * case_.stagger;
     buffers_.push_back(
-        std::make_unique<GuardedBuffer>(device, operand.name, bytes, case_.offset * size, pinned));
+        std::make_unique<GuardedBuffer>(device, operand.name, bytes, offset * size, pinned));
     pointers_.push_back(buffers_.back()->data());
     if (operand.access == Access::in_place && !pinned && device.timer() != nullptr) {
       pristine_ = std::make_unique<GuardedBuffer>(device, "a saved input", bytes, 0, false);
@@ -58,14 +72,16 @@ Workspace::Workspace(Device& device, const Study& study, Case problem)
   input_digests_.resize(operands_.size());
 }
 
-void Workspace::load(std::uint64_t seed, const Array* file) {
+void Workspace::load(std::uint64_t seed, const Array* file, const std::string& values) {
+  Case loaded = case_;
+  if (!values.empty()) loaded.values = values;
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     if (operands_[i].access == Access::output) continue;
     if (file != nullptr && i == file_operand(operands_)) {
       std::ranges::copy(file->bytes(), inputs_[i].bytes().begin());
     } else {
-      Case generated = case_;
-      if (std::ranges::count(study_.values, case_.values) == 0) {
+      Case generated = loaded;
+      if (std::ranges::count(study_.values, loaded.values) == 0) {
         generated.values = study_.values.front();
       }
       study_.fill(generated, i, random_bits(seed, i), inputs_[i]);
@@ -77,7 +93,7 @@ void Workspace::load(std::uint64_t seed, const Array* file) {
   if (pristine_) device_.copy(pristine_->data(), output().data(), output().size());
   accepted_.clear();
   expected_ = {};  // frees the last one before the next is made
-  expected_ = study_.reference(case_, inputs_);
+  expected_ = study_.reference(loaded, inputs_);
 }
 
 bool Workspace::has_special_floats() const {

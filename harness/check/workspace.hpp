@@ -10,11 +10,13 @@
 
 #include "harness/check/guarded_buffer.hpp"
 #include "harness/check/judge.hpp"
+#include "harness/check/names.hpp"
 
 namespace kstudy {
 
 // The fewest bytes that a launch must read and write.
 std::uint64_t bytes_moved(std::span<const Operand> operands);
+std::uint64_t bytes_written(std::span<const Operand> operands);
 
 // The operand that a user's file fills: the first that the device reads.
 std::size_t file_operand(std::span<const Operand> operands);
@@ -25,11 +27,14 @@ class Workspace {
 
   const Shape& shape() const { return case_.shape; }
   const std::vector<Operand>& operands() const { return operands_; }
-  Arguments arguments() const { return {case_.shape.data(), pointers_.data()}; }
+  Arguments arguments() const {
+    return {case_.shape.data(), pointers_.data(), case_.shape.size(), &names_};
+  }
   std::span<const std::byte> output() const { return buffers_[output_]->bytes(); }
 
-  // Puts fresh inputs into the same buffers. `file`, if any, is one of them.
-  void load(std::uint64_t seed, const Array* file);
+  // Puts fresh inputs into the same buffers. `file`, if any, is one of them, and `values`, if not
+  // empty, takes the place of the case's kind.
+  void load(std::uint64_t seed, const Array* file, const std::string& values = "");
   bool has_special_floats() const;
 
   // Before a launch: poisons the output, or restores it if it is an input too.
@@ -50,6 +55,7 @@ class Workspace {
   const Study& study_;
   Case case_;
   std::vector<Operand> operands_;
+  detail::Names names_;
   std::size_t output_ = 0;
   std::vector<std::unique_ptr<GuardedBuffer>> buffers_;  // null for a parameter
   std::vector<void*> pointers_;

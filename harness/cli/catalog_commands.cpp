@@ -47,6 +47,9 @@ void print_study(const StudyListing& study) {
   fmt::print("  --dtype {}\n", fmt::join(study.dtypes, " "));
   if (!study.ops.empty()) fmt::print("  --op {}\n", fmt::join(study.ops, " "));
   fmt::print("  --values {}\n", fmt::join(study.values, " "));
+  for (const auto& [name, description] : study.params) {
+    fmt::print("  --param {}=...  {}\n", name, description);
+  }
 }
 
 bool is_identifier(const std::string& name) {

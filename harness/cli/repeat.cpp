@@ -44,10 +44,13 @@ std::string repeat_command(const std::string& program, const std::string& backen
     add("--input", options.input);
   }
   if (!problem.op.empty()) add("--op", problem.op);
+  for (const auto& [name, value] : problem.params)
+    add("--param", fmt::format("{}={}", name, value));
   add("--seed", options.seed);
 
   const RunOptions defaults;
   if (problem.offset != 0) add("--offset", problem.offset);
+  if (problem.stagger != 0) add("--stagger", problem.stagger);
   if (backend == "cpu") add("--wave", problem.wave);
   if (options.device != defaults.device) add("--device", options.device);
   if (problem.memory != defaults.memory) add("--memory", problem.memory);

@@ -85,6 +85,15 @@ void add_worker_flags(CLI::App& app, RunOptions& o) {
   cases.texts("--op", "OP", "Operation, such as sum; repeatable", o.ops);
   CLI::Option* values = cases.texts("--values", "KIND", "Kind of input; repeatable", o.values);
   cases.number("--offset", 0, 4096, "Move each buffer N elements off alignment", o.offset);
+  cases.number("--stagger", 0, 4096, "Move each buffer N elements further than the one before",
+               o.stagger);
+  cases
+      .value("--param", "NAME=VALUE", "A parameter of the study, such as axes=0,2,1; repeatable",
+             [&o](const std::string& text) {
+               const auto [name, value] = parse_assignment("--param", text);
+               o.params[name].push_back(value);
+             })
+      ->take_all();
   cases.text("--input", "FILE.npy", "Run on this array", o.input)
       ->excludes(suite)
       ->excludes(shape)

@@ -52,6 +52,15 @@ Shape parse_shape(std::string_view text) {
   return shape;
 }
 
+std::pair<std::string, std::string> parse_assignment(std::string_view flag,
+                                                     const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos) {
+    throw UserError(fmt::format("{} needs NAME=VALUE, not '{}'", flag, text));
+  }
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
 Shard parse_shard(std::string_view text) {
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
     const auto count = number_in(text.substr(slash + 1), 1, 100000);

@@ -12,7 +12,7 @@ namespace kstudy {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantListing, name, description, role, configuration_of)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyListing, name, description, baseline, dtypes, ops, values,
-                                   variants)
+                                   variants, params)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, study, problem, variants, from_file, timed, counted,
                                    limits_only, saved)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog, studies)

@@ -31,6 +31,7 @@ struct StudyListing {
   std::vector<std::string> ops{};
   std::vector<std::string> values{};
   std::vector<VariantListing> variants{};
+  std::map<std::string, std::string> params{};  // with their descriptions
 };
 
 // One case, and the variants to run on it.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct RunOptions {
   std::vector<std::string> ops{};
   std::vector<std::string> values{};
   std::optional<std::uint64_t> offset{};
+  std::optional<std::uint64_t> stagger{};
+  std::map<std::string, std::vector<std::string>> params{};
   std::string input{};
   std::string output{};
   std::uint64_t seed = 1;

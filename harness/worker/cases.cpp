@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "harness/arrays/widen.hpp"
 
@@ -22,7 +23,7 @@ struct Axis {
 
 Shape shape_for(const Study& study, const Shape& shape, const std::string& origin) {
   if (study.rank == 1) return {element_count(shape)};
-  if (shape.size() != study.rank) {
+  if (study.rank != any_rank && shape.size() != study.rank) {
     throw Misfit{fmt::format("{} has {} dimension{} ({}); {} needs {}", origin, shape.size(),
                              shape.size() == 1 ? "" : "s",
                              shape.empty() ? "a scalar" : shape_text(shape), study.name,
@@ -31,9 +32,14 @@ Shape shape_for(const Study& study, const Shape& shape, const std::string& origi
   return shape;
 }
 
+Case with_defaults(const Study& study, Case problem) {
+  if (problem.dtype.empty()) problem.dtype = study.dtypes.front();
+  if (problem.op.empty() && !study.ops.empty()) problem.op = study.ops.front();
+  return problem;
+}
+
 Case default_case(const Study& study, Shape shape) {
-  return {std::move(shape), study.dtypes.front(), study.ops.empty() ? "" : study.ops.front(),
-          study.values.front()};
+  return with_defaults(study, {.shape = std::move(shape), .values = study.values.front()});
 }
 
 Cases file_cases(const Study& study, const RunOptions& options, const InputFile& file) {
@@ -54,11 +60,12 @@ Cases file_cases(const Study& study, const RunOptions& options, const InputFile&
   return cases;
 }
 
-Cases suite_cases(const Suites& suites, const RunOptions& options, bool on_gpu) {
+Cases suite_cases(const Study& study, const RunOptions& options, bool on_gpu) {
+  const Suites& suites = study.suites;
   const std::string& suite = options.suite;
   Cases cases;
   const auto add = [&](const std::vector<Case>& part, bool compared) {
-    for (const Case& problem : part) cases.push_back({problem, compared});
+    for (const Case& problem : part) cases.push_back({with_defaults(study, problem), compared});
   };
   if (suite == "speed" || suite == "huge") {
     add(suite == "speed" ? suites.speed : suites.huge, true);
@@ -77,7 +84,7 @@ Cases suite_cases(const Suites& suites, const RunOptions& options, bool on_gpu) 
   const std::uint64_t most = std::min<std::uint64_t>(options.max_elements, 1 << 23);
   for (const Case& problem : suites.gpu_check) {
     if (on_gpu || element_count(problem.shape) <= most) {
-      cases.push_back({.problem = problem, .limits_only = !on_gpu});
+      cases.push_back({.problem = with_defaults(study, problem), .limits_only = !on_gpu});
     }
   }
   return cases;
@@ -114,22 +121,56 @@ Cases shape_cases(const Study& study, const std::vector<Shape>& shapes) {
   return cases;
 }
 
+Cases with_param(const Study& study, const Cases& cases, const std::string& name,
+                 const Names& values) {
+  if (std::ranges::count(study.params, name, &Param::name) == 0) {
+    throw Misfit{fmt::format("{} has no --param {}", study.name, name)};
+  }
+  Cases all;
+  for (const std::string& value : values) {
+    for (const ChosenCase& chosen : cases) all.emplace_back(chosen).problem.params[name] = value;
+  }
+  return all;
+}
+
+// With `some_may_misfit`, drops the cases that the study refuses, as long as one is left.
+Cases normalized(const Study& study, const Cases& cases, bool some_may_misfit) {
+  if (!study.normalize) return cases;
+  Cases kept;
+  std::string refusal;
+  for (ChosenCase chosen : cases) {
+    try {
+      study.normalize(chosen.problem);
+      kept.push_back(chosen);
+    } catch (const std::invalid_argument& error) {
+      if (refusal.empty()) refusal = error.what();
+    }
+  }
+  if (!refusal.empty() && (kept.empty() || !some_may_misfit)) throw Misfit{refusal};
+  return kept;
+}
+
 }  // namespace
 
 Cases choose_cases(const Study& study, const RunOptions& options, const InputFile* file,
                    bool on_gpu) {
   Cases cases = file != nullptr          ? file_cases(study, options, *file)
-                : options.shapes.empty() ? suite_cases(study.suites, options, on_gpu)
+                : options.shapes.empty() ? suite_cases(study, options, on_gpu)
                                          : shape_cases(study, options.shapes);
   cases = narrow(study, cases, {"--dtype", &Case::dtype, study.dtypes, options.dtypes});
   if (!study.ops.empty()) cases = narrow(study, cases, {"--op", &Case::op, study.ops, options.ops});
   cases = narrow(study, cases, {"--values", &Case::values, study.values, options.values});
+  for (const auto& [name, values] : options.params) cases = with_param(study, cases, name, values);
   for (ChosenCase& chosen : cases) {
+    chosen.problem.stagger = options.stagger.value_or(chosen.problem.stagger);
     chosen.problem.offset = options.offset.value_or(chosen.problem.offset);
     chosen.problem.memory = options.memory;
     chosen.problem.cache = options.cache;
   }
-  return cases;
+  // A flag need not fit every case of a suite, nor a file every operation.
+  const bool recast = !options.params.empty() || !options.ops.empty() || !options.dtypes.empty();
+  return normalized(study, cases,
+                    file != nullptr ? options.ops.empty() : options.shapes.empty() && recast);
 }
 
 }  // namespace kstudy

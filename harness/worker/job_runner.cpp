@@ -15,9 +15,9 @@ namespace {
 bool any_open(std::span<Trial> trials) { return std::ranges::any_of(trials, &Trial::is_open); }
 
 void load_inputs(Workspace& workspace, std::span<Trial> trials, std::uint64_t seed,
-                 const Array* file) {
+                 const Array* file, const std::string& values = "") {
   if (!any_open(trials)) return;
-  workspace.load(seed, file);
+  workspace.load(seed, file, values);
   for (Trial& trial : trials) {
     trial.forget_output();
     const char* reason = trial.variant().entry.finite_only;
@@ -26,9 +26,10 @@ void load_inputs(Workspace& workspace, std::span<Trial> trials, std::uint64_t se
 }
 
 const char* description_of(Ceiling ceiling) {
-  return ceiling == Ceiling::copy   ? "A plain copy of as many bytes"
-         : ceiling == Ceiling::read ? "A plain read of as many bytes"
-                                    : "Plain copies to and from the device, both at once";
+  return ceiling == Ceiling::copy             ? "A plain copy of as many bytes"
+         : ceiling == Ceiling::read           ? "A plain read of as many bytes"
+         : ceiling == Ceiling::read_and_write ? "Plain reads and writes of as many bytes"
+                                              : "Plain copies to and from the device, both at once";
 }
 
 // Precedes a sample by a launch of the same variant. That makes the cache hot, where it should be.
@@ -87,9 +88,15 @@ void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Tri
     if (!options_.once) trial.check(workspace, {.reversed = true}, "in its second launch");
   }
 
+  const auto check_on_fresh_input = [&](unsigned round, const std::string& values,
+                                        const char* when) {
+    load_inputs(workspace, trials, seed(round), nullptr, values);
+    const std::string kind = values.empty() ? "" : " of the kind " + values;
+    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input" + kind + when);
+  };
+  const std::string last_values = study.last_values ? study.last_values(job.problem) : "";
   if (!options_.once) {
-    load_inputs(workspace, trials, seed(1), nullptr);
-    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input in the same buffers");
+    check_on_fresh_input(1, job.timed ? "" : last_values, " in the same buffers");
     if (counted && !counted_here) count_on_small_case(study, job, trials);
   }
 
@@ -97,8 +104,7 @@ void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Tri
   if (job.timed && any_open(trials)) {
     if (file != nullptr) load_inputs(workspace, trials, seed(0), file);
     ceiling = time(study, job, workspace, trials);
-    load_inputs(workspace, trials, seed(2), nullptr);
-    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input, after timing");
+    check_on_fresh_input(2, last_values, ", after timing");
   }
 
   const auto passed = std::ranges::find_if(trials, &Trial::is_open);
@@ -113,8 +119,8 @@ Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
                        std::span<Trial> trials) {
   Timer& timer = *device_.timer();
   const std::uint64_t bytes = bytes_moved(workspace.operands());
-  const std::unique_ptr<CeilingRun> ceiling =
-      timer.ceiling(study.ceiling, bytes, job.problem.memory == "pinned");
+  const std::unique_ptr<CeilingRun> ceiling = timer.ceiling(
+      study.ceiling, bytes, bytes_written(workspace.operands()), job.problem.memory == "pinned");
   if (!ceiling->verify()) throw std::logic_error("the ceiling did not move its bytes");
 
   std::vector<TakeSample> contestants;

@@ -51,6 +51,13 @@ void require_known_names(const RunOptions& options, const Studies& studies) {
   require("--dtype", options.dtypes, &Study::dtypes);
   require("--op", options.ops, &Study::ops);
   require("--values", options.values, &Study::values);
+  for (const auto& param : options.params) {
+    require("--param", {param.first}, [](const Study& study) {
+      Names names;
+      std::ranges::transform(study.params, std::back_inserter(names), &Param::name);
+      return names;
+    });
+  }
 }
 
 std::vector<VariantListing> choose_variants(const Study& study, const RunOptions& options) {

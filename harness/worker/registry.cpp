@@ -151,6 +151,7 @@ Catalog make_catalog() {
     for (const Variant* variant : variants_of(study.name)) {
       listing.variants.push_back(variant->listing);
     }
+    for (const Param& param : study.params) listing.params[param.name] = param.description;
     catalog.studies.push_back(listing);
   }
   return catalog;

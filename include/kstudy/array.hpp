@@ -3,6 +3,7 @@
 
 #include <kstudy/case.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -14,13 +15,22 @@
 namespace kstudy {
 
 struct Dtype {
-  std::string_view name;  // bool, u8 to u64, i8 to i64, f16, f32, f64, c64, c128
+  std::string_view name;  // bool, u8 to u64, i8 to i64, f16, bf16, f32, f64, c64, c128
   char kind;              // NumPy's letter: b, u, i, f or c
   std::size_t size;
 };
 
 std::span<const Dtype> all_dtypes();
 const Dtype& dtype_named(std::string_view name);
+
+// A bf16 element on the host: the upper half of a float.
+struct HostBfloat16 {
+  std::uint16_t bits;
+
+  HostBfloat16() = default;
+  explicit HostBfloat16(double value);  // to nearest, ties to even
+  operator float() const { return std::bit_cast<float>(std::uint32_t{bits} << 16); }
+};
 
 // A row-major array. Its bytes start out indeterminate.
 class Array {

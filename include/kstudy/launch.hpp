@@ -7,15 +7,37 @@
 
 namespace kstudy {
 
-// One case's shape and buffers, from which a study's problem struct is made.
+// Ends a launch, before it enqueues anything, and marks the result skipped.
+[[noreturn]] void skip(const char* reason);
+
+// Ends a launch with a `launch_error`, for a library call that reports its own failures.
+[[noreturn]] void fail_launch(const char* message);
+
+// A case's parameter. Where its text is a list such as "0,2,1", `integers` holds it too.
+struct ParamValue {
+  const char* text;
+  const std::int64_t* integers;
+  std::size_t count;
+};
+
+namespace detail {
+struct Names;
+}
+
+// One case's shape, buffers and parameters, from which a study's problem struct is made. The
+// pointers stay valid for as long as the case runs.
 struct Arguments {
   const std::uint64_t* shape;
   void* const* operands;
+  std::size_t rank = 0;
+  const detail::Names* names = nullptr;
 
   template <class T>
   T* operand(std::size_t number) const {
     return static_cast<T*>(operands[number]);
   }
+
+  ParamValue param(const char* name) const;
 };
 
 // The harness's side of kstudy::Gpu.
@@ -25,12 +47,6 @@ struct LaunchContext {
   void* owner;
   void* (*next_scratch)(void* owner, std::size_t bytes);
 };
-
-// Ends a launch, before it enqueues anything, and marks the result skipped.
-[[noreturn]] void skip(const char* reason);
-
-// Ends a launch with a `launch_error`, for a library call that reports its own failures.
-[[noreturn]] void fail_launch(const char* message);
 
 struct VariantEntry {
   const char* study;

@@ -45,10 +45,23 @@ using Expected = std::variant<ExactBits, WithinBounds>;
 
 // What the ceiling does with as many bytes as the case moves.
 enum class Ceiling {
-  copy,        // reads half and writes half
-  read,        // reads all
-  round_trip,  // sends half to the device while half comes back
+  copy,            // reads half and writes half
+  read,            // reads all
+  round_trip,      // sends half to the device while half comes back
+  read_and_write,  // reads as many as the inputs have, and writes as many as the outputs have
 };
+
+// What `--param NAME=VALUE` sets in Case::params.
+struct Param {
+  std::string name{};
+  std::string description{};
+};
+
+// The integers in "0,2,-1". Throws std::invalid_argument, which calls the list `name`.
+std::vector<std::int64_t> parse_integers(const std::string& name, const std::string& text);
+
+// For Study::rank: any shape, as it is.
+inline constexpr std::size_t any_rank = SIZE_MAX;
 
 struct Suites {
   std::vector<Case> quick{};      // `default`: a few awkward small cases
@@ -64,9 +77,9 @@ struct Study {
   std::string description{};
   std::string baseline = "naive";          // speed-ups are over it, and `kstudy new` starts from it
   std::size_t rank = 1;                    // a study of rank 1 takes any shape, flattened
-  std::vector<std::string> dtypes{"f32"};  // the first is the default for --shape
+  std::vector<std::string> dtypes{"f32"};  // the first is the default
   std::vector<std::string> ops{};          // likewise
-  std::vector<std::string> values{"random"};  // likewise
+  std::vector<std::string> values{"random"};  // the first is the default for --shape
   Ceiling ceiling = Ceiling::copy;
   Suites suites{};
 
@@ -83,6 +96,15 @@ struct Study {
 
   // Optional: why the case has no answer, or "" if it has one.
   std::function<std::string(const Case&)> skip_reason{};
+
+  std::vector<Param> params{};
+
+  // Optional: gives each parameter its default and its one spelling, before anything else sees the
+  // case. Throws std::invalid_argument, with one line for the user, if the case makes no sense.
+  std::function<void(Case&)> normalize{};
+
+  // Optional: the kind of values for the case's last launch, or "" for the case's own.
+  std::function<std::string(const Case&)> last_values{};
 };
 
 void register_study(Study study);

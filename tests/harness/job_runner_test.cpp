@@ -48,7 +48,7 @@ struct HostDevice : Device, Timer {
     return 4;
   }
   double clock_rate() override { return 1; }
-  std::unique_ptr<CeilingRun> ceiling(Ceiling, std::uint64_t, bool) override {
+  std::unique_ptr<CeilingRun> ceiling(Ceiling, std::uint64_t, std::uint64_t, bool) override {
     return std::make_unique<IdleCeiling>();
   }
 };
@@ -81,7 +81,7 @@ std::vector<Result> run_timed(const char* name, LaunchFunction launch) {
   std::vector<Result> results;
   JobRunner(device, options, nullptr, [&](const Message& message) {
     if (const auto* result = std::get_if<Result>(&message)) results.push_back(*result);
-  }).run({.study = "negate", .problem = {{1000}}, .variants = {{name}}, .timed = true});
+  }).run({.study = "negate", .problem = {{1000}, "f32"}, .variants = {{name}}, .timed = true});
   return results;
 }
 

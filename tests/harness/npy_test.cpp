@@ -46,8 +46,9 @@ struct Sample {
     for (auto at = data.begin(); big_endian && at != data.end(); at += part)
       std::reverse(at, at + part);
 
+    const char kind = dtype.name == "bf16" ? 'V' : dtype.kind;
     std::ostringstream header;
-    header << "{'descr': '" << (big_endian ? '>' : '<') << dtype.kind << dtype.size
+    header << "{'descr': '" << (big_endian ? '>' : '<') << kind << dtype.size
            << "', 'fortran_order': " << (fortran ? "True" : "False") << ", 'shape': (";
     for (const std::uint64_t side : shape) header << side << ", ";
     header << "), }" << std::string(random() % 64, ' ') << '\n';

@@ -108,10 +108,11 @@ class RoundTrip : public CeilingRun {
 
 }  // namespace
 
-std::unique_ptr<CeilingRun> make_ceiling(Ceiling kind, std::uint64_t bytes, bool pinned) {
+std::unique_ptr<CeilingRun> make_ceiling(Ceiling kind, std::uint64_t bytes,
+                                         std::uint64_t /*written*/, bool pinned) {
   if (kind == Ceiling::read) return std::make_unique<Read>(bytes, pinned);
-  if (kind == Ceiling::copy) return std::make_unique<Copy>(ceil_div(bytes, 2), pinned, pinned);
-  return std::make_unique<RoundTrip>(ceil_div(bytes, 2));
+  if (kind == Ceiling::round_trip) return std::make_unique<RoundTrip>(ceil_div(bytes, 2));
+  return std::make_unique<Copy>(ceil_div(bytes, 2), pinned, pinned);
 }
 
 }  // namespace kstudy::gpu

@@ -30,8 +30,9 @@ class EventTimer : public Timer {
     return 1 / time([&] { enqueue_clock_probe(sink_.get()); }, false);
   }
 
-  std::unique_ptr<CeilingRun> ceiling(Ceiling kind, std::uint64_t bytes, bool pinned) override {
-    return make_ceiling(kind, bytes, pinned);
+  std::unique_ptr<CeilingRun> ceiling(Ceiling kind, std::uint64_t bytes, std::uint64_t written,
+                                      bool pinned) override {
+    return make_ceiling(kind, bytes, written, pinned);
   }
 
  private:

@@ -1,0 +1,23 @@
+// What a launch can look up by name in its Arguments.
+#pragma once
+
+#include <kstudy/launch.hpp>
+#include <kstudy/study.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace kstudy::detail {
+
+struct Names {
+  explicit Names(const Case& problem);
+
+  struct Value {
+    std::string text;
+    std::vector<std::int64_t> integers;
+  };
+  std::map<std::string, Value, std::less<>> params;
+};
+
+}  // namespace kstudy::detail
