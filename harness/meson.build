@@ -6,13 +6,13 @@ build_info = vcs_tag(input: 'cli/build_info.cpp.in', output: 'build_info.cpp',
 
 # Flags and messages are not hot, and CLI11 and the JSON library take long to optimise.
 protocol_lib = static_library('protocol',
-  'protocol/command_line.cpp', 'protocol/flag_values.cpp', 'protocol/input.cpp',
-  'protocol/messages.cpp', 'protocol/unknown_name.cpp',
+  'flags/command_line.cpp', 'flags/flag_values.cpp', 'flags/unknown_name.cpp',
+  'protocol/messages.cpp',
   dependencies: [reports_dep, cli11_dep], override_options: ['optimization=0'])
 
 arrays_lib = static_library('arrays',
   'arrays/array.cpp', 'arrays/elements.cpp', 'arrays/npy.cpp', 'arrays/npy_header.cpp',
-  'arrays/widen.cpp', 'check/digest.cpp', 'check/names.cpp',
+  'arrays/widen.cpp', 'arrays/digest.cpp',
   dependencies: [reports_dep, threads_dep])
 
 # Whole, since what a user's library calls must be there even if nothing built in does.
@@ -20,8 +20,8 @@ harness_dep = declare_dependency(link_with: protocol_lib, link_whole: arrays_lib
   dependencies: [reports_dep, threads_dep])
 
 checks_lib = static_library('checks',
-  'check/guarded_buffer.cpp', 'check/judge.cpp', 'check/scratch.cpp', 'check/workspace.cpp',
-  'timing/interleave.cpp', 'timing/samples.cpp',
+  'check/guarded_buffer.cpp', 'check/judge.cpp', 'check/names.cpp', 'check/scratch.cpp',
+  'check/workspace.cpp', 'timing/interleave.cpp', 'timing/samples.cpp',
   dependencies: reports_dep)
 
 worker_lib = static_library('worker',

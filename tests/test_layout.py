@@ -58,8 +58,6 @@ def test_a_folder_includes_only_the_layers_below_it(folder):
 
 @pytest.mark.parametrize("folder", MAY_INCLUDE)
 def test_the_parts_of_a_folder_form_no_cycle(folder):
-    if folder == "harness" and (SOURCE / "harness/check/digest.hpp").exists():
-        pytest.xfail("the back ends include check/digest.hpp")
     assert cycle_inside(SOURCE, folder) == []
 
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "harness/arrays/digest.hpp"
 #include "harness/arrays/elements.hpp"
-#include "harness/check/digest.hpp"
 
 namespace kstudy {
 

@@ -8,10 +8,10 @@
 #include <cstring>
 
 #include "base/files.hpp"
+#include "base/input.hpp"
 #include "harness/cli/installation.hpp"
 #include "harness/cli/worker_link.hpp"
-#include "harness/protocol/input.hpp"
-#include "harness/protocol/unknown_name.hpp"
+#include "harness/flags/unknown_name.hpp"
 
 namespace kstudy {
 namespace {

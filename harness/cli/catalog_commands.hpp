@@ -1,7 +1,7 @@
 // The commands that need only the list of studies and variants, and so no device.
 #pragma once
 
-#include "harness/protocol/command_line.hpp"
+#include "harness/flags/command_line.hpp"
 
 namespace kstudy {
 

@@ -8,12 +8,12 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/input.hpp"
 #include "base/user_error.hpp"
-#include "harness/check/digest.hpp"
+#include "harness/arrays/digest.hpp"
 #include "harness/cli/depfile.hpp"
 #include "harness/cli/lanes.hpp"
 #include "harness/cli/process.hpp"
-#include "harness/protocol/input.hpp"
 
 namespace kstudy {
 namespace {

@@ -4,7 +4,7 @@
 #include "harness/cli/catalog_commands.hpp"
 #include "harness/cli/report_commands.hpp"
 #include "harness/cli/run_command.hpp"
-#include "harness/protocol/command_line.hpp"
+#include "harness/flags/command_line.hpp"
 
 namespace kstudy {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "harness/protocol/options.hpp"
+#include "harness/flags/options.hpp"
 
 namespace kstudy {
 

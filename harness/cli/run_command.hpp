@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/protocol/options.hpp"
+#include "harness/flags/options.hpp"
 
 namespace kstudy {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/protocol/options.hpp"
+#include "harness/flags/options.hpp"
 #include "harness/worker/input_file.hpp"
 
 namespace kstudy {

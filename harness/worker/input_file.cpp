@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "base/input.hpp"
+#include "harness/arrays/digest.hpp"
 #include "harness/arrays/npy.hpp"
 #include "harness/arrays/widen.hpp"
-#include "harness/check/digest.hpp"
-#include "harness/protocol/input.hpp"
 
 namespace kstudy {
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "harness/protocol/options.hpp"
+#include "harness/flags/options.hpp"
 #include "harness/timing/clock_watch.hpp"
 #include "harness/worker/input_file.hpp"
 #include "harness/worker/trial.hpp"

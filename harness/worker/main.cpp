@@ -10,7 +10,7 @@
 #include <istream>
 
 #include "base/user_error.hpp"
-#include "harness/protocol/command_line.hpp"
+#include "harness/flags/command_line.hpp"
 #include "harness/worker/job_runner.hpp"
 #include "harness/worker/plan.hpp"
 #include "reports/names.hpp"

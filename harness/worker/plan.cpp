@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/user_error.hpp"
-#include "harness/protocol/unknown_name.hpp"
+#include "harness/flags/unknown_name.hpp"
 #include "harness/worker/cases.hpp"
 #include "harness/worker/limits.hpp"
 #include "harness/worker/registry.hpp"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "harness/backends/device.hpp"
+#include "harness/flags/options.hpp"
 #include "harness/protocol/messages.hpp"
-#include "harness/protocol/options.hpp"
 #include "harness/worker/input_file.hpp"
 
 namespace kstudy {

@@ -9,7 +9,7 @@
 #include <set>
 
 #include "base/user_error.hpp"
-#include "harness/protocol/unknown_name.hpp"
+#include "harness/flags/unknown_name.hpp"
 
 namespace kstudy {
 namespace {

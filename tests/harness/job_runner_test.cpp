@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "harness/check/digest.hpp"
+#include "harness/arrays/digest.hpp"
 
 using namespace kstudy;
 

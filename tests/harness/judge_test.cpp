@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "harness/arrays/digest.hpp"
 #include "harness/arrays/elements.hpp"
-#include "harness/check/digest.hpp"
 
 using namespace kstudy;
 

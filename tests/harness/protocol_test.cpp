@@ -2,9 +2,9 @@
 
 #include "base/user_error.hpp"
 #include "harness/cli/depfile.hpp"
-#include "harness/protocol/flag_values.hpp"
+#include "harness/flags/flag_values.hpp"
+#include "harness/flags/unknown_name.hpp"
 #include "harness/protocol/model_case.hpp"
-#include "harness/protocol/unknown_name.hpp"
 
 using namespace kstudy;
 using Names = std::vector<std::string>;

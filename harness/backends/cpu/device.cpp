@@ -6,13 +6,13 @@
 #include <cstring>
 
 #include "base/user_error.hpp"
+#include "harness/arrays/digest.hpp"
 #include "harness/backends/cpu/api/errors.hpp"
 #include "harness/backends/cpu/check/access.hpp"
 #include "harness/backends/cpu/check/allocations.hpp"
 #include "harness/backends/cpu/check/findings.hpp"
 #include "harness/backends/cpu/count/counters.hpp"
 #include "harness/backends/cpu/run/kernel.hpp"
-#include "harness/check/digest.hpp"
 
 namespace kstudy {
 namespace emulator {

@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "base/user_error.hpp"
+#include "harness/arrays/digest.hpp"
 #include "harness/backends/gpu/gate.hpp"
 #include "harness/backends/gpu/launch_log.hpp"
 #include "harness/backends/gpu/timer.hpp"
 #include "harness/backends/gpu/vendor.hpp"
-#include "harness/check/digest.hpp"
 
 namespace kstudy::gpu {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <kstudy/portability.hpp>
 
+#include "harness/arrays/digest.hpp"
 #include "harness/backends/gpu/runtime.hpp"
-#include "harness/check/digest.hpp"
 
 namespace kstudy::gpu {
 namespace {

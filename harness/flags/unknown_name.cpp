@@ -1,4 +1,4 @@
-#include "harness/protocol/unknown_name.hpp"
+#include "harness/flags/unknown_name.hpp"
 
 #include <fmt/format.h>
 

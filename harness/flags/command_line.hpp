@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "harness/protocol/options.hpp"
+#include "harness/flags/options.hpp"
 
 namespace kstudy {
 

@@ -1,4 +1,4 @@
-#include "harness/protocol/input.hpp"
+#include "base/input.hpp"
 
 #include <fmt/core.h>
 

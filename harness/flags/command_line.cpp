@@ -1,4 +1,4 @@
-#include "harness/protocol/command_line.hpp"
+#include "harness/flags/command_line.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <cstdio>
 
 #include "base/user_error.hpp"
-#include "harness/protocol/flag_values.hpp"
-#include "harness/protocol/unknown_name.hpp"
+#include "harness/flags/flag_values.hpp"
+#include "harness/flags/unknown_name.hpp"
 
 namespace kstudy {
 namespace {

@@ -1,4 +1,4 @@
-#include "harness/check/digest.hpp"
+#include "harness/arrays/digest.hpp"
 
 #include <atomic>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "harness/protocol/flag_values.hpp"
+#include "harness/flags/flag_values.hpp"
 
 #include <fmt/core.h>
 
