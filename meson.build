@@ -19,7 +19,9 @@ if meson.is_subproject()
   add_project_arguments('-std=c++20', language: 'cpp')
 endif
 
-fmt_dep = dependency('fmt', include_type: 'system')
+# <fmt/core.h> compiles fastest, but newer releases declare fmt::format there only on request.
+fmt_dep = declare_dependency(dependencies: dependency('fmt', include_type: 'system'),
+  compile_args: '-DFMT_DEPRECATED_HEAVY_CORE')
 json_dep = dependency('nlohmann_json', include_type: 'system')
 cli11_dep = dependency('CLI11', include_type: 'system')
 threads_dep = dependency('threads')

@@ -28,10 +28,21 @@ enum class FindingKind {
 };
 
 // In the order of the enumeration.
-inline constexpr auto finding_kind_names = std::to_array<std::string_view>(
-    {"wrong_result", "unwritten_output", "input_modified", "out_of_bounds", "misaligned", "race",
-     "uninitialized_read", "divergent_barrier", "inactive_lane", "launch_error", "nondeterministic",
-     "untimed_work", "crash", "timeout", "index_overflow"});
+inline constexpr std::array<std::string_view, 15> finding_kind_names{"wrong_result",
+                                                                     "unwritten_output",
+                                                                     "input_modified",
+                                                                     "out_of_bounds",
+                                                                     "misaligned",
+                                                                     "race",
+                                                                     "uninitialized_read",
+                                                                     "divergent_barrier",
+                                                                     "inactive_lane",
+                                                                     "launch_error",
+                                                                     "nondeterministic",
+                                                                     "untimed_work",
+                                                                     "crash",
+                                                                     "timeout",
+                                                                     "index_overflow"};
 static_assert(finding_kind_names.size() ==
               static_cast<std::size_t>(FindingKind::index_overflow) + 1);
 

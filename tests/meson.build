@@ -1,6 +1,7 @@
 unit_test_sources = files('unit_main.cpp')
 unit_test_deps = [dependency('doctest', include_type: 'system'), harness_dep]
 pytest_files = {'layout': files('test_layout.py')}
+pytest_needs = [kstudy]
 
 foreach folder : ['harness', 'reports', 'emulator', 'cli', 'variants', 'faulty', 'portable', 'amd']
   subdir(folder)
@@ -38,5 +39,5 @@ foreach name, sources : pytest_files
   test(name, python,
     args: ['-m', 'pytest', '-q', '--junitxml', meson.current_build_dir() / name + '.xml', sources],
     env: {'KSTUDY_BUILD': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'},
-    depends: kstudy, suite: 'end-to-end', timeout: 2400)
+    depends: pytest_needs, suite: 'end-to-end', timeout: 2400)
 endforeach

@@ -21,6 +21,7 @@ struct DeviceInfo {
   Environment environment{};  // the fields from `backend` to `pin_gb_per_s`
   int wave_size = 32;
   std::uint64_t free_bytes = 0;
+  std::uint64_t flush_bytes = 0;  // what the timer allocates to empty the cache
 };
 
 // A buffer of `bytes` with `guard_before` and `guard_after` bytes around it that belong to the

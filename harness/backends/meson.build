@@ -18,8 +18,11 @@ if fs.name(cxx.cmd_array()[0]) == 'ccache'
   ccache = ['env', 'CCACHE_BASEDIR=' + meson.project_source_root(), cxx.cmd_array()[0]]
 endif
 
+# A toolkit is a GPU back end that is yet to be tried; its `targets` has the flags of each target.
+toolkits = {}
 subdir('nvidia')
 subdir('amd')
+subdir('gpu')
 subdir('cpu')
 
 assert(backends.keys().length() > 0,

@@ -38,7 +38,8 @@ void require_room(const Study& study, const Job& job, const DeviceInfo& device, 
                   const RunOptions& options) {
   const std::string name =
       fmt::format("{} {} {}", study.name, shape_text(job.problem.shape), job.problem.dtype);
-  const Need need = memory_needed(study, job, on_gpu);
+  Need need = memory_needed(study, job, on_gpu);
+  if (job.timed && options.cache == "cold") need.device += static_cast<double>(device.flush_bytes);
   const double host_bytes =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   const auto lack = [&](double needed, double present, const char* where) {

@@ -6,6 +6,7 @@ A variant's opening comment has these lines:
     // wave: 64                            optional, for the emulator; otherwise 32
     // emulator: race; maybe wrong_result  the finding kinds, or "passes", or "not run"
     // gpu: passes; maybe wrong_result     the same for a GPU with 32 lanes
+    // amd: passes                         optional, where AMD's limits give another verdict
 
 Kinds after "maybe" depend on the order of the threads, or on what memory happened to hold.
 A marker under a statement says that the emulator must blame it, and which threads can be guilty:
@@ -54,6 +55,7 @@ class Exhibit:
     wave: str
     emulator: Verdict | None
     gpu: Verdict | None
+    amd: Verdict | None
     markers: tuple[Marker, ...]
 
     @property
@@ -61,7 +63,7 @@ class Exhibit:
         return self.path.stem
 
     def verdict(self, backend: str) -> Verdict | None:
-        return self.emulator if backend == "cpu" else self.gpu
+        return {"cpu": self.emulator, "nvidia": self.gpu, "amd": self.amd}[backend]
 
     def arguments(self, backend: str) -> tuple[str, ...]:
         return (*self.case, "--backend", backend, *(["--wave", self.wave] * (backend == "cpu")))
@@ -92,7 +94,7 @@ def read_markers(source: str) -> tuple[Marker, ...]:
 
 def read_exhibit(path: Path) -> Exhibit:
     source = path.read_text()
-    fields = dict(re.findall(r"^// (case|wave|emulator|gpu): (.*)$", source, re.MULTILINE))
+    fields = dict(re.findall(r"^// (case|wave|emulator|gpu|amd): (.*)$", source, re.MULTILINE))
     return Exhibit(
         path=path,
         description=source.partition("KSTUDY_VARIANT")[2].split('"')[1],
@@ -100,6 +102,7 @@ def read_exhibit(path: Path) -> Exhibit:
         wave=fields.get("wave", "32"),
         emulator=read_verdict(fields["emulator"]),
         gpu=read_verdict(fields["gpu"]),
+        amd=read_verdict(fields.get("amd", fields["gpu"])),
         markers=read_markers(source),
     )
 

@@ -4,6 +4,7 @@
 
 #if defined(KSTUDY_BACKEND_NVIDIA)
 #include <cub/device/device_reduce.cuh>
+#include <cuda/std/functional>
 #elif defined(KSTUDY_BACKEND_AMD)
 #include <cstring>  // rocPRIM 5.3 uses these two without including them
 #include <iostream>
@@ -33,7 +34,7 @@ hipError_t reduce(void* storage, std::size_t& bytes, const kstudy::Reduction<T, 
     } else if constexpr (std::is_same_v<Op, kstudy::Max>) {
       return DeviceReduce::Max(storage, bytes, p.in, p.out, count, stream);
     } else if constexpr (std::is_same_v<T, __half>) {
-      const cuda::std::plus<float> add_as_floats;
+      const cuda::std::plus<float> add_as_floats{};
       return DeviceReduce::Reduce(storage, bytes, p.in, p.out, count, add_as_floats, 0.0F, stream);
     } else {
       return DeviceReduce::Sum(storage, bytes, p.in, p.out, count, stream);

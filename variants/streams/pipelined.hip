@@ -15,7 +15,7 @@ struct Stages {
 };
 
 const Stages& stages() {
-  static const Stages made_once;
+  static const Stages made_once{};
   return made_once;
 }
 

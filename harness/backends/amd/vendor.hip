@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harness/backends/amd/last_error.hpp"
 #include "harness/backends/gpu/launch_log.hpp"
 #include "harness/backends/gpu/runtime.hpp"
 
@@ -17,18 +18,33 @@ std::string hip_version(int version) {
 }  // namespace
 
 const char* const vendor_name = "AMD";
+const char* const shared_memory_advice = "";  // the limit cannot be raised
+
+// A default event fences the whole system, which flushes the caches. HIP 5.2 can only narrow that.
+#ifdef hipEventDisableSystemFence
+const unsigned timing_event_flags = hipEventDisableSystemFence;
+#else
+const unsigned timing_event_flags = hipEventReleaseToDevice;
+#endif
+
+// The launch is refused by its threads along each axis, whatever maxGridSize says.
+unsigned grid_limit(const hipDeviceProp_t&, int, unsigned block_side) {
+  return UINT32_MAX / std::max(block_side, 1U);
+}
+
+// HIP does not report the Infinity Cache, so this assumes the largest, an MI300's.
+std::uint64_t largest_cache_bytes(const hipDeviceProp_t& properties) {
+  return std::max(properties.l2CacheSize, 256 << 20);
+}
 
 // Pin bandwidth stays unknown: it is not 2 x clock x width on every chip.
-void describe_vendor_parts(const hipDeviceProp_t& properties, Environment& environment) {
+void describe_vendor_parts(const hipDeviceProp_t&, Environment& environment) {
   int driver = 0;
   int runtime = 0;
   require(hipDriverGetVersion(&driver));
   require(hipRuntimeGetVersion(&runtime));
   environment.driver = hip_version(driver);
   environment.runtime = hip_version(runtime);
-  // HIP does not report the Infinity Cache, so the flush assumes the largest, an MI300's.
-  constexpr std::uint64_t infinity_cache_bytes = 256 << 20;
-  environment.cache_bytes = std::max<std::uint64_t>(properties.l2CacheSize, infinity_cache_bytes);
 }
 
 const char* mangled_kernel_name(const void* kernel) {
@@ -42,6 +58,7 @@ extern "C" hipError_t hipLaunchKernel(const void* kernel, dim3 grid, dim3 block,
                                       std::size_t shared, hipStream_t stream) {
   using Launch = hipError_t(const void*, dim3, dim3, void**, std::size_t, hipStream_t);
   static Launch* const launch = kstudy::gpu::runtime_function<Launch>("hipLaunchKernel");
-  return kstudy::gpu::log_launch(
-      {kernel, grid, block, shared, launch(kernel, grid, block, arguments, shared, stream)});
+  const hipError_t status = launch(kernel, grid, block, arguments, shared, stream);
+  kstudy::gpu::keep_error(status);
+  return kstudy::gpu::log_launch({kernel, grid, block, shared, status});
 }

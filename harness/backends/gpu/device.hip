@@ -21,13 +21,15 @@ class GpuDevice : public Device {
     environment.device = properties_.name;
     environment.architecture = properties_.gcnArchName;
     environment.compute_units = properties_.multiProcessorCount;
+    environment.cache_bytes = properties_.l2CacheSize;
     describe_vendor_parts(properties_, environment);
     info_.wave_size = properties_.warpSize;
     std::size_t free_bytes = 0;
     std::size_t total_bytes = 0;
     require(hipMemGetInfo(&free_bytes, &total_bytes));
     info_.free_bytes = free_bytes;
-    timer_ = make_timer(environment.cache_bytes);
+    info_.flush_bytes = 5 * largest_cache_bytes(properties_);
+    timer_ = make_timer(info_.flush_bytes);
   }
 
   DeviceInfo info() override { return info_; }

@@ -30,10 +30,12 @@ std::uint64_t threads_in(dim3 block) { return std::uint64_t{block.x} * block.y *
 
 std::string limit_passed(const KernelLaunch& launch, const hipDeviceProp_t& device) {
   const unsigned grid[] = {launch.grid.x, launch.grid.y, launch.grid.z};
+  const unsigned block[] = {launch.block.x, launch.block.y, launch.block.z};
   for (int axis = 0; axis < 3; ++axis) {
-    if (grid[axis] == 0 || grid[axis] > static_cast<unsigned>(device.maxGridSize[axis])) {
+    const unsigned most = grid_limit(device, axis, block[axis]);
+    if (grid[axis] == 0 || grid[axis] > most) {
       return std::string("its grid has ") + to_string(grid[axis]) + " blocks in " + "xyz"[axis] +
-             ", and the limits are 1 and " + to_string(device.maxGridSize[axis]);
+             ", and the limits are 1 and " + to_string(most);
     }
   }
   hipFuncAttributes kernel{};
@@ -50,7 +52,7 @@ std::string limit_passed(const KernelLaunch& launch, const hipDeviceProp_t& devi
     return "it needs " + to_string(kernel.sharedSizeBytes) + " static and " +
            to_string(launch.dynamic_shared_bytes) +
            " dynamic bytes of shared memory, and the limit is " +
-           to_string(device.sharedMemPerBlock) + " unless hipFuncSetAttribute raises it";
+           to_string(device.sharedMemPerBlock) + shared_memory_advice;
   }
   return "its block is " + shape_text({launch.block.x, launch.block.y, launch.block.z});
 }

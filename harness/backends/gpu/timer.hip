@@ -4,13 +4,14 @@
 #include <cmath>
 
 #include "harness/backends/gpu/gate.hpp"
+#include "harness/backends/gpu/vendor.hpp"
 
 namespace kstudy::gpu {
 namespace {
 
 class EventTimer : public Timer {
  public:
-  explicit EventTimer(std::uint64_t cache_bytes) : flush_chunks_(5 * cache_bytes / sizeof(Chunk)) {}
+  explicit EventTimer(std::uint64_t flush_bytes) : flush_chunks_(flush_bytes / sizeof(Chunk)) {}
 
   double time(const std::function<void()>& launch, bool cold) override {
     if (cold) flush_cache();
@@ -49,14 +50,14 @@ class EventTimer : public Timer {
   Memory<Chunk> flush_buffer_;
   Memory<unsigned> sink_ = allocate<unsigned>(1, false);
   Gate gate_;
-  Event start_ = make_event();
-  Event stop_ = make_event();
+  Event start_ = make_event(timing_event_flags);
+  Event stop_ = make_event(timing_event_flags);
 };
 
 }  // namespace
 
-std::unique_ptr<Timer> make_timer(std::uint64_t last_level_cache_bytes) {
-  return std::make_unique<EventTimer>(last_level_cache_bytes);
+std::unique_ptr<Timer> make_timer(std::uint64_t flush_bytes) {
+  return std::make_unique<EventTimer>(flush_bytes);
 }
 
 }  // namespace kstudy::gpu

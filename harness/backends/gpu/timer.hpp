@@ -7,7 +7,7 @@
 
 namespace kstudy::gpu {
 
-std::unique_ptr<Timer> make_timer(std::uint64_t last_level_cache_bytes);
+std::unique_ptr<Timer> make_timer(std::uint64_t flush_bytes);
 std::unique_ptr<CeilingRun> make_ceiling(Ceiling kind, std::uint64_t bytes, std::uint64_t written,
                                          bool pinned);
 

@@ -27,6 +27,16 @@ std::string driver_release() {
 }  // namespace
 
 const char* const vendor_name = "NVIDIA";
+const unsigned timing_event_flags = hipEventDefault;
+const char* const shared_memory_advice = " unless hipFuncSetAttribute raises it";
+
+unsigned grid_limit(const hipDeviceProp_t& properties, int axis, unsigned) {
+  return properties.maxGridSize[axis];
+}
+
+std::uint64_t largest_cache_bytes(const hipDeviceProp_t& properties) {
+  return properties.l2CacheSize;
+}
 
 void describe_vendor_parts(const hipDeviceProp_t& properties, Environment& environment) {
   int driver = 0;
@@ -35,14 +45,18 @@ void describe_vendor_parts(const hipDeviceProp_t& properties, Environment& envir
   require(hipRuntimeGetVersion(&runtime));
   environment.driver = driver_release() + " (" + cuda_version(driver) + ")";
   environment.runtime = cuda_version(runtime);
-  environment.cache_bytes = properties.l2CacheSize;
   // Two transfers a clock; the clock is in kHz and the width in bits.
   environment.pin_gb_per_s = 2e-6 * properties.memoryClockRate * properties.memoryBusWidth / 8;
 }
 
 const char* mangled_kernel_name(const void* kernel) {
   const char* name = nullptr;
+#if CUDART_VERSION >= 12030
   if (cudaFuncGetName(&name, kernel) != cudaSuccess) (void)cudaGetLastError();
+#else
+  // A kernel's host stub bears its name, though not in an unnamed namespace.
+  if (Dl_info stub{}; dladdr(kernel, &stub) != 0) name = stub.dli_sname;
+#endif
   return name;
 }
 
@@ -58,6 +72,7 @@ extern "C" cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 bloc
 }
 
 // What <<<>>> calls from CUDA 13 on.
+#if CUDART_VERSION >= 13000
 extern "C" cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block,
                                           void** arguments, std::size_t shared,
                                           cudaStream_t stream) {
@@ -66,3 +81,4 @@ extern "C" cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 b
   return kstudy::gpu::log_launch(
       {kernel, grid, block, shared, launch(kernel, grid, block, arguments, shared, stream)});
 }
+#endif

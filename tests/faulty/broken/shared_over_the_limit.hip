@@ -1,8 +1,9 @@
-// Asks for all 49,152 bytes as dynamic shared memory, forgetting its one static word.
+// Asks for all of NVIDIA's 49,152 bytes as dynamic shared memory, forgetting its one static word.
 //
 // case: reduction --shape 1000 --values exact
 // emulator: launch_error
 // gpu: launch_error
+// amd: passes
 #include <kstudy/reduction.hpp>
 
 namespace {

@@ -1,8 +1,9 @@
-// Launches a block for every 32 rows, and grid y stops at 65,535.
+// Launches a block for every 32 rows, and on NVIDIA grid y stops at 65,535.
 //
 // case: transpose --shape 2097121x1
 // emulator: launch_error
 // gpu: launch_error
+// amd: passes
 #include <kstudy/transpose.hpp>
 
 namespace {

@@ -1,0 +1,25 @@
+# All that kstudy needs to build and test, for users without root. See docs/install.md.
+name: kstudy
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx
+  - meson
+  - ninja
+  - pkg-config
+  - clangxx
+  - llvmdev
+  - cereal
+  - cli11
+  - fmt
+  - libboost-headers
+  - minizip
+  - nlohmann_json
+  # For the tests.
+  - doctest
+  - git
+  - jsonschema
+  - markdown-it-py
+  - numpy
+  - pytest
