@@ -1,6 +1,6 @@
 unit_test_sources = files('unit_main.cpp')
 unit_test_deps = [dependency('doctest', include_type: 'system'), harness_dep]
-pytest_files = {'layout': files('test_layout.py')}
+pytest_files = {'docs': files('test_docs.py'), 'layout': files('test_layout.py')}
 pytest_needs = [kstudy]
 
 foreach folder : ['harness', 'reports', 'emulator', 'cli', 'variants', 'faulty', 'portable', 'amd']
