@@ -89,7 +89,7 @@ Table case_table(const RankedCase& ranked, const std::string& baseline) {
     const bool is_ceiling = result.role == Role::ceiling && result.variant != "ceiling";
     Row row{standing.rank == 0 ? "" : std::to_string(standing.rank) + (standing.tied ? " tie" : ""),
             result.variant + (is_ceiling ? " (ceiling)" : ""),
-            result.status == Status::failed ? "FAILED" : std::string(name_of(result.status))};
+            result.status == Status::failed ? "FAILED" : verdict_text(result)};
     append(row, timed ? timing_cells(standing) : model_cells(standing));
     row.resize(table.columns.size());
     table.rows.push_back(row);
@@ -110,7 +110,7 @@ std::vector<std::string> best_configurations(const RankedCase& ranked) {
     });
     lines.push_back(fmt::format("best configuration of {}{}: {}{}", result.configuration_of,
                                 ranked.measure == Measure::time ? "" : " in the model",
-                                result.variant,
+                                result.macros.empty() ? result.variant : macro_flags(result.macros),
                                 ties > 1 ? ", tied with " + counted(ties - 1, "other") : ""));
   }
   return lines;
@@ -126,6 +126,7 @@ std::string finding_kinds(const Result& result) {
 }
 
 std::string verdict_text(const Result& result) {
+  if (result.status == Status::passed && result.sampled) return "passed (sampled)";
   if (result.status != Status::failed) return std::string(name_of(result.status));
   return result.findings.empty() ? "FAILED" : "FAILED: " + finding_kinds(result);
 }

@@ -96,7 +96,8 @@ struct Differences {
                           {"variant"},
                           {"old", Column::number},
                           {"new", Column::number},
-                          {"change", Column::number}}};
+                          {"change", Column::number},
+                          {"verdict"}}};
   std::array<std::vector<std::string>, no_event> events{};
   std::array<std::size_t, trend_names.size()> trends{};
   std::size_t regressions = 0;
@@ -151,17 +152,21 @@ void add_times(Differences& found, const Result& result, const Timing& before, c
 }
 
 void add_costs(Differences& found, const Result& result, const Counters& before,
-               const Counters& after) {
+               const Counters& after, std::optional<double> threshold_percent) {
   const double old_cost = before.modelled_cost;
   const double new_cost = after.modelled_cost;
   if (before.shape != after.shape || !(old_cost > 0 && new_cost > 0) || old_cost == new_cost)
     return;
+  const double percent = 100 * (new_cost / old_cost - 1);
+  const bool regression = threshold_percent && percent > *threshold_percent;
+  if (regression) ++found.regressions;
   found.costs.rows.push_back({result.study, case_label(result.problem), result.variant,
                               number_text(old_cost), number_text(new_cost),
-                              fmt::format("{:+.1f}%", 100 * (new_cost / old_cost - 1))});
+                              fmt::format("{:+.1f}%", percent), regression ? "REGRESSION" : ""});
 }
 
-Differences differences(const Report& before, const Report& after, double threshold_percent) {
+Differences differences(const Report& before, const Report& after, double threshold_percent,
+                        bool strict) {
   Differences found;
   bool any_in_both = false;
   const auto check_devices = [&](const Environment& old_one, const Environment& new_one) {
@@ -189,7 +194,8 @@ Differences differences(const Report& before, const Report& after, double thresh
                         pair.after->role == Role::ceiling ? 0 : machine[case_key(*pair.after)]};
       add_times(found, *pair.after, *old_timing, *new_timing, drift, threshold_percent);
     } else if (old_counters && new_counters) {
-      add_costs(found, *pair.after, *old_counters, *new_counters);
+      add_costs(found, *pair.after, *old_counters, *new_counters,
+                strict ? std::optional(threshold_percent) : std::nullopt);
     }
   }
   if (!any_in_both) found.warnings.insert("the reports have no result in common");
@@ -225,8 +231,9 @@ std::string closing_line(const Differences& found, double threshold_percent) {
 
 }  // namespace
 
-Comparison compare(const Report& before, const Report& after, double threshold_percent) {
-  const Differences found = differences(before, after, threshold_percent);
+Comparison compare(const Report& before, const Report& after, double threshold_percent,
+                   bool strict) {
+  const Differences found = differences(before, after, threshold_percent, strict);
   Document page{{Block::paragraph, side_line("old", before.environment)},
                 {Block::paragraph, side_line("new", after.environment)}};
   if (!found.times.rows.empty()) {
@@ -235,7 +242,7 @@ Comparison compare(const Report& before, const Report& after, double threshold_p
   }
   if (!found.costs.rows.empty()) {
     page.push_back({Block::subheading, "modelled costs that changed (a model, not a time)"});
-    page.push_back({.kind = Block::table, .cells = found.costs});
+    page.push_back({.kind = Block::table, .cells = without_empty_columns(found.costs)});
   }
   for (std::size_t i = 0; i < event_names.size(); ++i) {
     if (!found.events[i].empty()) page.push_back({Block::subheading, event_names[i]});
@@ -244,7 +251,9 @@ Comparison compare(const Report& before, const Report& after, double threshold_p
   for (const std::string& warning : found.warnings)
     page.push_back({Block::paragraph, "warning: " + warning});
   page.push_back({Block::paragraph, closing_line(found, threshold_percent)});
-  return {terminal_text(page), found.regressions > 0 || !found.events[began_to_fail].empty()};
+  const auto any = [&](Event event) { return !found.events[event].empty(); };
+  const bool lost = any(vanished) || any(now_skipped);
+  return {page, found.regressions > 0 || any(began_to_fail) || (strict && lost)};
 }
 
 }  // namespace kstudy

@@ -1,16 +1,18 @@
 #pragma once
 
-#include <string>
-
+#include "reports/document.hpp"
 #include "reports/report.hpp"
 
 namespace kstudy {
 
 struct Comparison {
-  std::string text{};  // for a terminal
+  Document page{};
   bool worse = false;  // a regression past the threshold, or a new failure
 };
 
-Comparison compare(const Report& before, const Report& after, double threshold_percent);
+// With `strict`, a modelled cost can regress too, and a result that vanished or is now skipped is
+// worse as well.
+Comparison compare(const Report& before, const Report& after, double threshold_percent,
+                   bool strict);
 
 }  // namespace kstudy

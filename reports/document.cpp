@@ -122,6 +122,9 @@ std::string terminal_text(const Document& document) {
       case Block::item:
         out += indented(block.text, "  ", "    ");
         break;
+      case Block::diagnostic:
+        out += printable(block.text) + "\n";
+        break;
       case Block::code:
         out += indented(block.text, "      ", "      ");
         break;
@@ -148,7 +151,7 @@ std::string markdown_text(const Document& document) {
     } else if (block.kind == Block::code) {
       out += markdown_code(block.text);
     } else {
-      constexpr const char* marks[] = {"", "## ", "### ", "- "};
+      constexpr const char* marks[] = {"", "## ", "### ", "- ", "- "};
       out += marks[block.kind] + markdown_escaped(block.text) + "\n";
     }
     previous = block.kind;

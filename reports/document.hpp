@@ -19,7 +19,8 @@ struct Table {
 
 // Every string is plain text, and may be a user's: each form escapes it in its own way.
 struct Block {
-  enum Kind { paragraph, heading, subheading, item, code, table };
+  // A diagnostic is an item that a terminal gets on one line and unindented, for tools to find.
+  enum Kind { paragraph, heading, subheading, item, diagnostic, code, table };
   Kind kind = paragraph;
   std::string text{};
   Table cells{};

@@ -209,6 +209,7 @@ void read(const Node& node, Result& result) {
   if (result.saved_case_id == case_id(result.problem)) result.saved_case_id.clear();
   node.required("status", result.status);
   node.optional("configuration_of", result.configuration_of);
+  node.optional("macros", result.macros);
   node.optional("role", result.role);
   node.optional("description", result.description);
   node.optional("reason", result.reason);
@@ -255,6 +256,7 @@ void read(const Node& node, Environment& environment) {
   node.optional("suite", environment.suite);
   node.optional("seed", environment.seed);
   node.optional("shard", environment.shard);
+  node.optional("plan_digest", environment.plan_digest);
   node.optional("interrupted", environment.interrupted);
 }
 

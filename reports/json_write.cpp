@@ -33,6 +33,10 @@ void put_text(Json& object, const char* key, const std::string& value) {
   if (!value.empty()) object[key] = text(value);
 }
 
+void put_texts(Json& object, const char* key, const std::map<std::string, std::string>& values) {
+  for (const auto& [name, value] : values) object[key][text(name).get<std::string>()] = text(value);
+}
+
 void put_count(Json& object, const char* key, std::uint64_t value) {
   if (value != 0) object[key] = value;
 }
@@ -181,9 +185,7 @@ void to_json(Json& json, const Case& problem) {
   json["values"] = text(problem.values);
   json["offset"] = problem.offset;
   put_count(json, "stagger", problem.stagger);
-  for (const auto& [name, value] : problem.params) {
-    json["params"][text(name).get<std::string>()] = text(value);
-  }
+  put_texts(json, "params", problem.params);
   json["wave"] = problem.wave;
   json["memory"] = text(problem.memory);
   json["cache"] = text(problem.cache);
@@ -201,6 +203,7 @@ void to_json(Json& json, const Result& result) {
   json["study"] = text(result.study);
   json["variant"] = text(result.variant);
   put_text(json, "configuration_of", result.configuration_of);
+  put_texts(json, "macros", result.macros);
   json["role"] = name_of(result.role);
   json["description"] = text(result.description);
   json["case"] = result.problem;
@@ -248,6 +251,7 @@ void to_json(Json& json, const Environment& environment) {
     json["shard"]["index"] = environment.shard->index;
     json["shard"]["count"] = environment.shard->count;
   }
+  put_text(json, "plan_digest", environment.plan_digest);
   if (environment.interrupted) json["interrupted"] = true;
 }
 

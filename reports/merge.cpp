@@ -104,6 +104,17 @@ void describe_parts(Report& merged, const Shards& shards) {
   merged.environment.suite = gather(merged, "suite", &Environment::suite);
   gather(merged, "seed", &Environment::seed);
 
+  std::set<std::string> plans;
+  for (const Environment& part : merged.parts) {
+    if (!part.plan_digest.empty()) plans.insert(part.plan_digest);
+  }
+  if (plans.size() > 1) {
+    merged.partial = true;
+    merged.environment.plan_digest.clear();
+    add_warning(merged, fmt::format("{}the shards are of different runs, so cases are missing; "
+                                    "give every shard the same arguments",
+                                    own_warning));
+  }
   if (const auto missing = missing_ranges(shards); !missing.empty()) {
     merged.partial = true;
     add_warning(merged,

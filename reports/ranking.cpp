@@ -36,10 +36,15 @@ Measure measure_of(const RankedCase& ranked) {
   return measure;
 }
 
-void order(RankedCase& ranked, const std::string& baseline_name) {
+// `barred` names the combinations of --tune that failed a case, and so can win none.
+void order(RankedCase& ranked, const std::string& baseline_name,
+           const std::set<std::string>& barred) {
   const Measure measure = ranked.measure = measure_of(ranked);
+  const auto value_of = [&](const Result& result) {
+    return barred.contains(result.variant) ? unmeasured : measured(result, measure);
+  };
   std::ranges::stable_sort(ranked.standings, {}, [&](const Standing& standing) {
-    return std::pair(standing.result->role != Role::ceiling, measured(*standing.result, measure));
+    return std::pair(standing.result->role != Role::ceiling, value_of(*standing.result));
   });
   const auto baseline = std::ranges::find_if(
       ranked.standings, [&](const Standing& s) { return s.result->variant == baseline_name; });
@@ -51,7 +56,7 @@ void order(RankedCase& ranked, const std::string& baseline_name) {
   int place = 0;
   for (Standing& standing : ranked.standings) {
     const Result& result = *standing.result;
-    const double value = measured(result, measure);
+    const double value = value_of(result);
     if (value == unmeasured) continue;
     if (result.role == Role::ceiling) {
       if (ranked.ceiling == nullptr && measure == Measure::time) ranked.ceiling = &result;
@@ -87,6 +92,7 @@ std::vector<RankedStudy> rank(const Report& report) {
   std::map<std::string, std::size_t> study_places;
   std::map<std::pair<std::size_t, std::string>, std::size_t> case_places;
   std::set<std::pair<std::size_t, std::string>> variants;
+  std::map<std::string, std::set<std::string>> barred;
   for (const Result& result : report.results) {
     const std::size_t s = study_places.try_emplace(result.study, studies.size()).first->second;
     if (s == studies.size()) studies.push_back({.name = result.study});
@@ -95,6 +101,9 @@ std::vector<RankedStudy> rank(const Report& report) {
     const std::size_t c = case_places.try_emplace({s, id}, study.cases.size()).first->second;
     if (c == study.cases.size()) study.cases.push_back({.id = id, .problem = &result.problem});
     study.cases[c].standings.push_back({.result = &result});
+    if (result.status == Status::failed && !result.macros.empty()) {
+      barred[result.study].insert(result.variant);
+    }
     if (result.role != Role::ceiling && variants.emplace(s, result.variant).second) {
       study.variants.push_back(result.variant);
     }
@@ -102,7 +111,7 @@ std::vector<RankedStudy> rank(const Report& report) {
   for (RankedStudy& study : studies) {
     const auto named = report.baselines.find(study.name);
     study.baseline = named != report.baselines.end() ? named->second : "naive";
-    for (RankedCase& ranked : study.cases) order(ranked, study.baseline);
+    for (RankedCase& ranked : study.cases) order(ranked, study.baseline, barred[study.name]);
   }
   return studies;
 }

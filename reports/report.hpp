@@ -43,10 +43,17 @@ struct MeasuredError {
   double bound = 0;
 };
 
+// The names and values of one --tune combination.
+using Macros = std::map<std::string, std::string>;
+
+// Starts the reason of a combination that a static_assert or a limit of the device excludes.
+inline constexpr std::string_view ruled_out_prefix = "ruled out: ";
+
 struct Result {
   std::string study{};
   std::string variant{};
-  std::string configuration_of{};  // the variant of which this is a --sweep configuration
+  std::string configuration_of{};  // the variant of which this is a configuration
+  Macros macros{};
   Role role = Role::variant;
   std::string description{};
   Case problem{};  // "case" in JSON
@@ -68,12 +75,12 @@ struct Result {
   std::string saved_case_id{};        // a saved report's case.id, where case_id() gives another
 };
 
-// With the study and the variant, this names one result.
 // Names a case among those of all studies.
 inline std::string case_name(const std::string& study, const Case& problem) {
   return study + " " + case_id(problem);
 }
 
+// With the study and the variant, this names one result.
 inline std::string case_id(const Result& result) {
   return result.saved_case_id.empty() ? case_id(result.problem) : result.saved_case_id;
 }
@@ -102,7 +109,8 @@ struct Environment {
   std::string suite{};
   std::uint64_t seed = 0;
   std::optional<Shard> shard{};
-  bool interrupted = false;  // set by merge on a part whose own report was partial
+  std::string plan_digest{};  // of a sharded run: the same in all its shards
+  bool interrupted = false;   // set by merge on a part whose own report was partial
 };
 
 struct Report {

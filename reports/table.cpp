@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "reports/case_table.hpp"
-#include "reports/names.hpp"
+#include "reports/tuning.hpp"
 #include "reports/verdicts.hpp"
 #include "reports/wording.hpp"
 
@@ -54,7 +54,8 @@ void add_study(Document& page, const RankedStudy& study) {
   for (const RankedCase& ranked : study.cases) {
     if (ranked.measure != (timed ? Measure::time : Measure::modelled_cost)) continue;
     page.push_back({Block::subheading, study.name + " " + case_heading(ranked)});
-    page.push_back({.kind = Block::table, .cells = case_table(ranked, study.baseline)});
+    page.push_back({.kind = Block::table,
+                    .cells = with_macro_columns(case_table(ranked, study.baseline), ranked)});
     add_items(page, best_configurations(ranked));
   }
 }
@@ -74,12 +75,16 @@ void add_failure(Document& page, const Result& result) {
   }
   findings.resize(std::min(findings.size(), std::max(kinds, most_findings_of_a_failure)));
   for (const Finding* finding : findings) {
-    page.push_back({Block::item, fmt::format("{}: {}", name_of(finding->kind), finding->message)});
-    if (const std::string code = source_lines(*finding); !code.empty())
-      page.push_back({Block::code, code});
+    const std::string code = source_lines(*finding);
+    page.push_back({code.empty() ? Block::item : Block::diagnostic, diagnostic_line(*finding)});
+    if (!code.empty()) page.push_back({Block::code, code});
   }
   if (const std::size_t rest = result.findings.size() - findings.size(); rest > 0) {
     page.push_back({Block::item, "and " + counted(rest, "more finding")});
+  }
+  // The first finding is most often the cause of the others.
+  if (!findings.empty()) {
+    page.push_back({Block::item, fmt::format("usual fix: {}", usual_fix(findings.front()->kind))});
   }
   if (result.repeat.empty()) return;
   page.push_back({Block::item, "to repeat it:"});
@@ -93,7 +98,9 @@ void add_failures(Document& page, const Failures& failures) {
   if (rest == 0) return;
   std::vector<std::string> labels(std::min(rest, most_failures_of_a_variant));
   for (std::size_t i = 0; i < labels.size(); ++i) {
-    labels[i] = case_label(failures.results[shown + i]->problem);
+    const Result& result = *failures.results[shown + i];
+    labels[i] = case_label(result.problem);
+    if (!result.macros.empty()) labels[i] += " with " + macro_flags(result.macros);
   }
   if (labels.size() < rest) labels.emplace_back("...");
   page.push_back({Block::item, fmt::format("{} also failed {}: {}", failures.variant,
@@ -115,6 +122,11 @@ Document page_of(const Report& report) {
       std::ranges::none_of(report.results, has_counters)) {
     page.push_back(
         {Block::paragraph, "run with --emulate to have each variant explained by source line"});
+  }
+  if (all.sampled > 0) {
+    page.push_back(
+        {Block::paragraph,
+         "sampled: only some blocks of a large case ran, so its values were not checked"});
   }
   for (const std::string& warning : report.warnings) {
     page.push_back({Block::paragraph, "warning: " + warning});

@@ -8,6 +8,7 @@
 #include <span>
 
 #include "reports/case_table.hpp"
+#include "reports/tuning.hpp"
 #include "reports/wording.hpp"
 
 namespace kstudy {
@@ -30,7 +31,7 @@ std::vector<Bearers> by_text(std::span<const RankedCase> cases, TextOf text_of) 
       if (text.empty()) continue;
       const std::size_t place = places.try_emplace(text, groups.size()).first->second;
       if (place == groups.size()) groups.push_back({text});
-      groups[place].variants.insert(standing.result->variant);
+      groups[place].variants.insert(family_of(*standing.result));
       groups[place].cases.insert(&ranked);
     }
   }
@@ -59,6 +60,7 @@ std::string tally_text(const Tally& tally) {
   std::vector<std::string> parts;
   if (tally.failed > 0) parts.push_back(fmt::format("{} FAILED", tally.failed));
   if (tally.passed > 0) parts.push_back(fmt::format("{} passed", tally.passed));
+  if (tally.sampled > 0) parts.back() += fmt::format(" ({} sampled)", tally.sampled);
   if (tally.skipped > 0) parts.push_back(fmt::format("{} skipped", tally.skipped));
   return joined(parts);
 }
@@ -66,6 +68,7 @@ std::string tally_text(const Tally& tally) {
 }  // namespace
 
 void Tally::add(const Result& result) {
+  if (result.sampled && result.status == Status::passed) ++sampled;
   ++(result.status == Status::passed ? passed : result.status == Status::failed ? failed : skipped);
 }
 
@@ -79,18 +82,25 @@ Table verdict_table(const RankedStudy& study) {
   const RankedCase* leading = leading_case(study);
   std::map<std::string, Tally> tallies;
   std::map<std::string, std::string> explanations;
+  std::map<std::string, std::string> families;
   for (const RankedCase& ranked : study.cases) {
     for (const Standing& standing : ranked.standings) {
-      const Result& result = *standing.result;
-      tallies[result.variant].add(result);
-      if (&ranked == leading) explanations[result.variant] = result.explanation;
+      const std::string& family = families[standing.result->variant] = family_of(*standing.result);
+      tallies[family].add(*standing.result);
+      if (&ranked == leading) explanations.emplace(family, standing.result->explanation);
     }
   }
   Table table{.columns = {{"variant"},
                           {counted(study.cases.size(), "case")},
                           {leading != nullptr ? "why, on " + case_label(*leading->problem) : ""}}};
   for (const std::string& variant : study.variants) {
-    table.rows.push_back({variant, tally_text(tallies[variant]), explanations[variant]});
+    const std::string& family = families[variant];
+    const auto unshown = tallies.extract(family);
+    if (!unshown) continue;
+    const auto size = std::ranges::count(families, family, [](const auto& f) { return f.second; });
+    const std::string label =
+        family == variant ? variant : fmt::format("{} ({})", family, counted(size, "combination"));
+    table.rows.push_back({label, tally_text(unshown.mapped()), explanations[family]});
   }
   return without_empty_columns(table);
 }
@@ -140,12 +150,13 @@ std::vector<std::string> skip_lines(const RankedStudy& study) {
     }
   }
   const auto reason = [&](const Result& result) -> std::string {
-    if (result.status != Status::skipped) return "";
+    if (result.status != Status::skipped || is_ruled_out(result)) return "";
     const std::string stem = split_at_type(result).first;
     const std::set<std::string>& all = types[{result.variant, stem}];
     return stem + joined({all.begin(), all.end()});
   };
   std::vector<std::string> lines;
+  if (std::string line = ruled_out_line(study); !line.empty()) lines.push_back(std::move(line));
   for (const Bearers& group : by_text(study.cases, reason)) {
     lines.push_back(fmt::format("skipped {} on {}: {}", who(group, study),
                                 counted(group.cases.size(), "case"), group.text));
@@ -160,9 +171,9 @@ std::vector<Failures> failures_of(const RankedStudy& study) {
     for (const Standing& standing : ranked.standings) {
       const Result& result = *standing.result;
       if (result.status != Status::failed) continue;
-      Failures& failures =
-          by_variant.try_emplace(result.variant, Failures{result.variant}).first->second;
-      const bool is_new = seen.emplace(result.variant, finding_kinds(result)).second;
+      const std::string& family = family_of(result);
+      Failures& failures = by_variant.try_emplace(family, Failures{family}).first->second;
+      const bool is_new = seen.emplace(family, finding_kinds(result)).second;
       auto& results = failures.results;
       results.insert(is_new ? results.begin() + failures.distinct++ : results.end(), &result);
     }
@@ -173,15 +184,29 @@ std::vector<Failures> failures_of(const RankedStudy& study) {
   return all;
 }
 
+std::string diagnostic_line(const Finding& finding) {
+  std::string text = fmt::format("{}: {}", name_of(finding.kind), finding.message);
+  for (const Site& site : finding.sites) {
+    if (site.source.file.empty() || site.source.line == 0) continue;
+    return fmt::format("{}:{}:{}: error: {}", site.source.file, site.source.line,
+                       std::max(site.column, 1), text);
+  }
+  return text;
+}
+
 std::string source_lines(const Finding& finding) {
-  std::vector<std::string> lines;
+  const auto text_of = [](const SourceLine& source) {
+    return fmt::format("{}:{}{}{}", source.file, source.line, source.text.empty() ? "" : ": ",
+                       source.text);
+  };
+  std::vector<std::string> places;
   for (const Site& site : finding.sites) {
     if (site.source.file.empty()) continue;
-    std::string line = fmt::format("{}:{}", site.source.file, site.source.line);
-    if (!site.source.text.empty()) line += ": " + site.source.text;
-    if (lines.empty() || lines.back() != line) lines.push_back(line);
+    std::string place = text_of(site.source);
+    for (const SourceLine& caller : site.callers) place += "\n  called from " + text_of(caller);
+    if (places.empty() || places.back() != place) places.push_back(place);
   }
-  return joined(lines, "\n");
+  return joined(places, "\n");
 }
 
 }  // namespace kstudy

@@ -13,6 +13,7 @@ struct Tally {
   std::size_t passed = 0;
   std::size_t failed = 0;
   std::size_t skipped = 0;
+  std::size_t sampled = 0;  // of those that passed
 
   void add(const Result& result);
 };
@@ -41,7 +42,11 @@ struct Failures {
 
 std::vector<Failures> failures_of(const RankedStudy& study);
 
-// The source lines that a finding is about, each as "file:line: text".
+// "file:line:column: error: KIND: message", as editors and CI read it; with no line to name, from
+// KIND.
+std::string diagnostic_line(const Finding& finding);
+
+// The source lines that a finding is about, each as "file:line: text" and followed by its callers.
 std::string source_lines(const Finding& finding);
 
 }  // namespace kstudy

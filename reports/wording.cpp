@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 
 #include "reports/counts.hpp"
@@ -84,6 +85,23 @@ std::string result_name(const Result& result) {
 
 std::string device_label(const Environment& environment) {
   return fmt::format("{} ({})", environment.device, environment.backend);
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+std::string macro_flags(const Macros& macros) {
+  std::vector<std::string> flags;
+  for (const auto& [name, value] : macros)
+    flags.push_back(shell_word(fmt::format("-D{}={}", name, value)));
+  return joined(flags, " ");
 }
 
 std::string printable(std::string_view text) {

@@ -36,6 +36,11 @@ std::string result_name(const Result& result);
 // "NVIDIA H100 (nvidia)"
 std::string device_label(const Environment& environment);
 
+// In quotes if a shell would take it for more than a word.
+std::string shell_word(const std::string& word);
+// "-DROWS=8 -DTILE=32"
+std::string macro_flags(const Macros& macros);
+
 // One line, in which control characters are spelled out so that they cannot drive a terminal.
 std::string printable(std::string_view text);
 // The same, but line breaks stay.

@@ -9,6 +9,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy
@@ -38,7 +39,7 @@ def script_of(text):
 
 
 def run_script(kstudy, script):
-    path = f"{kstudy.build}:{os.environ['PATH']}"
+    path = f"{kstudy.build}:{Path(sys.executable).parent}:{os.environ['PATH']}"
     return subprocess.run(
         ["bash", "-c", script],
         cwd=kstudy.folder,

@@ -11,7 +11,7 @@ struct Softmax {
 
   static constexpr const char* dtype = kstudy::dtype_name<float>;
   static Softmax from(const kstudy::Arguments& a) {
-    return {a.operand<float>(0), a.operand<float>(1), a.shape[0], a.shape[1]};
+    return {a.input<float>("in"), a.output<float>("out"), a.shape[0], a.shape[1]};
   }
 };
 

@@ -15,11 +15,16 @@ std::vector<kstudy::Operand> operands(const Case& c) {
   return {{"in", Access::input, "f32", c.shape}, {"out", Access::output, "f32", c.shape}};
 }
 
-// exp overflows on `large` values, unless a kernel first subtracts the row's maximum.
+// exp overflows on `large` values, unless a kernel first subtracts the row's maximum. A `masked`
+// row starts with -infinity, as under an attention mask: a running maximum then subtracts it from
+// itself.
 void fill(const Case& c, std::size_t /*operand*/, std::uint64_t seed, Array& in) {
   const double middle = c.values == "large" ? 1000 : 0;
-  kstudy::fill_with(in,
-                    [=](std::size_t i) { return middle + kstudy::random_between(seed, i, -4, 4); });
+  const std::size_t masked_cols = c.values == "masked" ? c.shape[1] * 3 / 4 : 0;
+  kstudy::fill_with(in, [&](std::size_t i) {
+    if (i % c.shape[1] < masked_cols) return -std::numeric_limits<double>::infinity();
+    return middle + kstudy::random_between(seed, i, -4, 4);
+  });
 }
 
 kstudy::Expected reference(const Case& c, std::span<const Array> inputs) {
@@ -50,7 +55,7 @@ kstudy::Study make_study() {
       .name = "softmax",
       .description = "The softmax of each row",
       .rank = 2,
-      .values = {"random", "large"},
+      .values = {"random", "large", "masked"},
       .suites = {.quick = {{.shape = {3, 33}},
                            {.shape = {5, 7}, .values = "large"},
                            {.shape = {64, 256}}},
@@ -59,6 +64,8 @@ kstudy::Study make_study() {
                            {.shape = {8, 0}},
                            {.shape = {1, 1}},
                            {.shape = {257, 3}},
+                           {.shape = {3, 2}, .values = "masked"},
+                           {.shape = {2, 1031}, .values = "masked"},
                            {.shape = {2, 1031}, .offset = 1}}},
       .operands = operands,
       .fill = fill,

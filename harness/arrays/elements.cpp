@@ -1,6 +1,7 @@
 #include "harness/arrays/elements.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <atomic>

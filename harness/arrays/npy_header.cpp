@@ -1,6 +1,7 @@
 #include "harness/arrays/npy_header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -132,8 +133,11 @@ class DictionaryParser {
 }  // namespace
 
 NpyHeader read_npy_header(std::istream& file, const std::string& name) {
-  std::uint64_t left = file.seekg(0, std::ios::end).tellg();
-  file.seekg(0);
+  const std::uint64_t size = file.seekg(0, std::ios::end).tellg();
+  return read_npy_header(file.seekg(0), size, name);
+}
+
+NpyHeader read_npy_header(std::istream& file, std::uint64_t left, const std::string& name) {
   const auto read = [&](std::uint64_t count) {
     if (count > left) throw UserError(name + " is truncated: it ends inside its header");
     std::string bytes(count, '\0');

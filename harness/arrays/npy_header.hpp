@@ -19,6 +19,8 @@ struct NpyHeader {
 // Leaves `file`, which must be seekable, at the data, and has checked that all of it is there.
 // Throws a UserError that starts with `name`.
 NpyHeader read_npy_header(std::istream& file, const std::string& name);
+// For a stream that cannot seek, and has `left` bytes.
+NpyHeader read_npy_header(std::istream& file, std::uint64_t left, const std::string& name);
 
 std::string npy_header_bytes(const Dtype& dtype, const Shape& shape);
 

@@ -36,9 +36,10 @@ struct Allocation {
 };
 
 struct LaunchOptions {
-  std::span<const std::byte> output{};  // must change only while the timer would run
-  bool reversed = false;                // emulator: run blocks and threads in the opposite order
-  bool count = false;                   // emulator: take counters
+  // They must change only while the timer would run.
+  std::vector<std::span<const std::byte>> outputs{};
+  bool reversed = false;     // emulator: run blocks and threads in the opposite order
+  bool count = false;        // emulator: take counters
   bool limits_only = false;  // emulator: hold launches against the limits, but run no kernel
 };
 

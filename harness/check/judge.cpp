@@ -7,7 +7,9 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "harness/arrays/element_types.hpp"
 #include "harness/arrays/elements.hpp"
+#include "harness/check/tolerance.hpp"
 
 namespace kstudy {
 namespace {
@@ -27,12 +29,6 @@ struct Tally {
   Misses wrong;
   Misses unwritten;
   MeasuredError error;
-
-  void note_error(const MeasuredError& other) {
-    if (error.absolute == 0 || other.absolute * error.bound > error.absolute * other.bound) {
-      error = other;
-    }
-  }
 };
 
 std::span<const std::byte> bytes_at(const Array& array, std::size_t begin, std::size_t end) {
@@ -44,11 +40,12 @@ bool same_bits(const Array& a, const Array& b, std::size_t begin, std::size_t en
   return std::memcmp(bytes.data(), bytes_at(b, begin, end).data(), bytes.size()) == 0;
 }
 
-// Written so that a NaN fails unless a NaN is expected.
-bool is_within(double actual, double expected, double bound) {
-  if (std::isnan(expected)) return std::isnan(actual);
-  if (std::isinf(expected) || std::isinf(actual)) return actual == expected;
-  return std::abs(actual - expected) <= bound;
+// The array whose very bits the output must have, or null.
+const Array* exact_values(const Expected& expected, const Dtype& output) {
+  if (const auto* exact = std::get_if<ExactBits>(&expected)) return &exact->values;
+  const auto* close = std::get_if<Close>(&expected);
+  const bool exact = close != nullptr && is_integer(output) && &close->values.dtype() == &output;
+  return exact ? &close->values : nullptr;
 }
 
 Tally compare_piece(const Array& actual, const Expected& expected, std::optional<std::byte> poison,
@@ -59,19 +56,26 @@ Tally compare_piece(const Array& actual, const Expected& expected, std::optional
     (std::ranges::all_of(bytes_at(actual, i, i + 1), is_poison) ? tally.unwritten : tally.wrong)
         .add({1, i});
   };
-  if (const auto* exact = std::get_if<ExactBits>(&expected)) {
-    if (same_bits(actual, exact->values, begin, end)) return tally;
+  const auto hold = [&](std::size_t i, Number wanted, double bound) {
+    const Number value = number_at(actual, i);
+    if (!is_within(value, wanted, bound)) miss(i);
+    const double error = std::abs(value - wanted);
+    if (std::isfinite(error)) tally.error = nearer_its_bound(tally.error, {error, bound});
+  };
+  if (const Array* exact = exact_values(expected, actual.dtype())) {
+    if (same_bits(actual, *exact, begin, end)) return tally;
     for (std::size_t i = begin; i < end; ++i) {
-      if (!same_bits(actual, exact->values, i, i + 1)) miss(i);
+      if (!same_bits(actual, *exact, i, i + 1)) miss(i);
     }
-    return tally;
-  }
-  const auto& within = std::get<WithinBounds>(expected);
-  for (std::size_t i = begin; i < end; ++i) {
-    const double value = actual.get(i);
-    if (!is_within(value, within.values[i], within.bounds[i])) miss(i);
-    const double error = std::abs(value - within.values[i]);
-    if (std::isfinite(error)) tally.note_error({error, within.bounds[i]});
+  } else if (const auto* within = std::get_if<WithinBounds>(&expected)) {
+    for (std::size_t i = begin; i < end; ++i) hold(i, within->values[i], within->bounds[i]);
+  } else {
+    const auto& close = std::get<Close>(expected);
+    const Tolerance tolerance(close, actual.dtype());
+    for (std::size_t i = begin; i < end; ++i) {
+      const Number wanted = number_at(close.values, i);
+      hold(i, wanted, tolerance.bound(wanted));
+    }
   }
   return tally;
 }
@@ -80,22 +84,36 @@ std::string expected_text(const Expected& expected, std::size_t index) {
   if (const auto* exact = std::get_if<ExactBits>(&expected)) {
     return element_text(exact->values, index);
   }
+  if (const auto* close = std::get_if<Close>(&expected)) return element_text(close->values, index);
   const auto& within = std::get<WithinBounds>(expected);
   const double bound = within.bounds[index];
   return fmt::format("{}{}", within.values[index],
                      bound > 0 ? fmt::format(" ± {:.3g}", bound) : "");
 }
 
+std::string tolerance_advice(const Expected& expected, const Array& actual) {
+  const auto* close = std::get_if<Close>(&expected);
+  if (close == nullptr || is_integer(actual.dtype())) return "";
+  const Tolerance tolerance(*close, actual.dtype());
+  return fmt::format(" with {}; {}", tolerance.text(), tolerance.advice(actual, close->values));
+}
+
 bool covers(const Expected& expected, const Array& actual) {
   if (const auto* exact = std::get_if<ExactBits>(&expected)) {
     return exact->values.size() == actual.size() && &exact->values.dtype() == &actual.dtype();
   }
+  if (const auto* close = std::get_if<Close>(&expected))
+    return close->values.size() == actual.size();
   const auto& within = std::get<WithinBounds>(expected);
   return within.values.size() == actual.size() && within.bounds.size() == actual.size() &&
          actual.dtype().kind != 'c';
 }
 
 }  // namespace
+
+MeasuredError nearer_its_bound(const MeasuredError& a, const MeasuredError& b) {
+  return a.absolute == 0 || b.absolute * a.bound > a.absolute * b.bound ? b : a;
+}
 
 Judgement judge(const std::string& name, const Array& actual, const Expected& expected,
                 std::optional<std::byte> poison) {
@@ -110,7 +128,7 @@ Judgement judge(const std::string& name, const Array& actual, const Expected& ex
   for (const Tally& piece : pieces) {
     tally.wrong.add(piece.wrong);
     tally.unwritten.add(piece.unwritten);
-    tally.note_error(piece.error);
+    tally.error = nearer_its_bound(tally.error, piece.error);
   }
   // One wrong byte in 256 equals the poison by chance.
   if (actual.dtype().size <= 2 && tally.unwritten.count * 16 < tally.wrong.count) {
@@ -131,10 +149,11 @@ Judgement judge(const std::string& name, const Array& actual, const Expected& ex
                      expected_text(expected, misses.first), element_text(actual, misses.first),
                      misses.count, actual.size(), state)});
   };
-  report(FindingKind::wrong_result, tally.wrong, "wrong");
+  report(FindingKind::wrong_result, tally.wrong,
+         "wrong" + (tally.wrong.count > 0 ? tolerance_advice(expected, actual) : ""));
   report(FindingKind::unwritten_output, tally.unwritten,
          "still hold the poison that was there before the launch");
-  if (std::holds_alternative<WithinBounds>(expected)) judgement.error = tally.error;
+  if (exact_values(expected, actual.dtype()) == nullptr) judgement.error = tally.error;
   if (actual.size() == 1) judgement.value = element_text(actual, 0);
   return judgement;
 }

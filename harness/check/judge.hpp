@@ -17,6 +17,8 @@ struct Judgement {
   std::string value{};  // of a one-element output
 };
 
+MeasuredError nearer_its_bound(const MeasuredError& a, const MeasuredError& b);
+
 // `poison` is the byte that filled the output before the launch; an in-place output has none.
 Judgement judge(const std::string& name, const Array& actual, const Expected& expected,
                 std::optional<std::byte> poison);

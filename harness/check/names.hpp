@@ -11,13 +11,16 @@
 namespace kstudy::detail {
 
 struct Names {
-  explicit Names(const Case& problem);
+  Names(const Case& problem, const std::vector<Operand>& operands,
+        const std::vector<Array>& inputs);
 
   struct Value {
     std::string text;
     std::vector<std::int64_t> integers;
   };
   std::map<std::string, Value, std::less<>> params;
+  const std::vector<Operand>& operands;
+  const std::vector<Array>& inputs;
 };
 
 }  // namespace kstudy::detail

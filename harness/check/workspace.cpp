@@ -1,12 +1,15 @@
 #include "harness/check/workspace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <stdexcept>
 
 #include "harness/arrays/digest.hpp"
+#include "harness/arrays/element_types.hpp"
 #include "harness/arrays/elements.hpp"
+#include "harness/check/tolerance.hpp"
 
 namespace kstudy {
 
@@ -23,7 +26,7 @@ std::uint64_t bytes_moved(std::span<const Operand> operands) {
 std::uint64_t bytes_written(std::span<const Operand> operands) {
   std::uint64_t bytes = 0;
   for (const Operand& operand : operands) {
-    if (operand.access == Access::input) continue;
+    if (!is_written(operand)) continue;
     bytes += element_count(operand.shape) * dtype_named(operand.dtype).size;
   }
   return bytes;
@@ -36,21 +39,24 @@ std::size_t file_operand(std::span<const Operand> operands) {
   return std::ranges::find_if(operands, is_read) - operands.begin();
 }
 
+bool is_written(const Operand& operand) {
+  return operand.access != Access::input && operand.placement != Placement::parameter;
+}
+
 Workspace::Workspace(Device& device, const Study& study, Case problem)
     : device_(device),
       study_(study),
       case_(std::move(problem)),
       operands_(study.operands(case_)),
-      names_(case_) {
-  const auto is_written = [](const Operand& operand) {
-    return operand.access != Access::input && operand.placement != Placement::parameter;
-  };
-  if (std::ranges::count_if(operands_, is_written) != 1) {
-    throw std::logic_error("study " + study.name + " must have one output or in-place operand");
+      names_(case_, operands_, inputs_) {
+  const auto written = std::ranges::count_if(operands_, is_written);
+  if (written == 0 || (written > 1 && !study.references)) {
+    throw std::logic_error(
+        "study " + study.name +
+        " must have one output or in-place operand, or several and `references`");
   }
-  output_ = std::ranges::find_if(operands_, is_written) - operands_.begin();
-
   for (const Operand& operand : operands_) {
+    if (is_written(operand)) outputs_.push_back({inputs_.size()});
     inputs_.push_back(operand.access == Access::output ? Array()
                                                        : Array(operand.dtype, operand.shape));
     if (operand.placement == Placement::parameter) {
@@ -66,7 +72,8 @@ Workspace::Workspace(Device& device, const Study& study, Case problem)
         std::make_unique<GuardedBuffer>(device, operand.name, bytes, offset * size, pinned));
     pointers_.push_back(buffers_.back()->data());
     if (operand.access == Access::in_place && !pinned && device.timer() != nullptr) {
-      pristine_ = std::make_unique<GuardedBuffer>(device, "a saved input", bytes, 0, false);
+      outputs_.back().pristine =
+          std::make_unique<GuardedBuffer>(device, "a saved input", bytes, 0, false);
     }
   }
   input_digests_.resize(operands_.size());
@@ -90,32 +97,120 @@ void Workspace::load(std::uint64_t seed, const Array* file, const std::string& v
     upload(i);
     input_digests_[i] = host_digest(inputs_[i].bytes());
   }
-  if (pristine_) device_.copy(pristine_->data(), output().data(), output().size());
+  for (Output& output : outputs_) {
+    const std::span<const std::byte> bytes = buffers_[output.operand]->bytes();
+    if (output.pristine) device_.copy(output.pristine->data(), bytes.data(), bytes.size());
+    output.expected = {};  // frees the last one before the next is made
+  }
   accepted_.clear();
-  expected_ = {};  // frees the last one before the next is made
-  expected_ = study_.reference(loaded, inputs_);
+  take_references(loaded);
+}
+
+void Workspace::take_references(const Case& loaded) {
+  if (!study_.references) {
+    outputs_.front().expected = study_.reference(loaded, inputs_);
+    return;
+  }
+  Outputs all = study_.references(loaded, {operands_, inputs_});
+  for (Output& output : outputs_) {
+    const std::string& name = operands_[output.operand].name;
+    auto found = all.extract(name);
+    if (!found) throw std::logic_error("study " + study_.name + " has no reference for " + name);
+    output.expected = std::move(found.mapped());
+  }
+  if (all.empty()) return;
+  throw std::logic_error(fmt::format("study {} has a reference for {}, which is not an output",
+                                     study_.name, all.begin()->first));
+}
+
+std::string Workspace::tolerances() const {
+  std::map<std::string, std::vector<std::string>> names_by_rule;
+  for (const Output& output : outputs_) {
+    const auto* close = std::get_if<Close>(&output.expected);
+    if (close == nullptr) continue;
+    const Operand& operand = operands_[output.operand];
+    const Dtype& dtype = dtype_named(operand.dtype);
+    const std::string rule =
+        is_integer(dtype) ? "exactly" : "with " + Tolerance(*close, dtype).text();
+    names_by_rule[rule].push_back(operand.name);
+  }
+  std::vector<std::string> parts;
+  parts.reserve(names_by_rule.size());
+  for (const auto& [rule, names] : names_by_rule) {
+    parts.push_back(fmt::format("{} checked {}", fmt::join(names, ", "), rule));
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+std::vector<std::string> Workspace::warnings() const {
+  std::vector<std::string> warnings;
+  for (const Output& output : outputs_) {
+    const auto* close = std::get_if<Close>(&output.expected);
+    if (close == nullptr) continue;
+    const Operand& operand = operands_[output.operand];
+    const Tolerance tolerance(*close, dtype_named(operand.dtype));
+    if (!tolerance.passes_zeros(close->values)) continue;
+    warnings.push_back(fmt::format("the tolerance of {}, {}, is so loose that all zeros would pass",
+                                   operand.name, tolerance.text()));
+  }
+  return warnings;
 }
 
 bool Workspace::has_special_floats() const {
   return std::ranges::any_of(inputs_, kstudy::has_special_floats);
 }
 
-void Workspace::reset_output(std::byte poison) {
-  if (operands_[output_].access == Access::output) {
-    poison_ = poison;
-    device_.fill(buffers_[output_]->data(), poison, output().size());
-  } else if (pristine_) {
-    device_.copy(buffers_[output_]->data(), pristine_->data(), output().size());
-  } else {
-    upload(output_);
+std::vector<std::span<const std::byte>> Workspace::output_bytes() const {
+  std::vector<std::span<const std::byte>> spans;
+  spans.reserve(outputs_.size());
+  for (const Output& output : outputs_) spans.push_back(buffers_[output.operand]->bytes());
+  return spans;
+}
+
+void Workspace::reset_outputs(std::byte poison) {
+  poison_ = poison;
+  for (const Output& output : outputs_) {
+    const GuardedBuffer& buffer = *buffers_[output.operand];
+    if (operands_[output.operand].access == Access::output) {
+      device_.fill(buffer.data(), poison, buffer.bytes().size());
+    } else if (output.pristine) {
+      device_.copy(buffer.data(), output.pristine->data(), buffer.bytes().size());
+    } else {
+      upload(output.operand);
+    }
   }
 }
 
-Judgement Workspace::judge_output(std::uint64_t digest) {
+std::uint64_t Workspace::digest_outputs() {
+  const std::vector<std::span<const std::byte>> spans = output_bytes();
+  std::uint64_t digest = device_.digest(spans.front());
+  for (const auto& bytes : std::span(spans).subspan(1))
+    digest = digest_term(device_.digest(bytes), digest);
+  return digest;
+}
+
+Judgement Workspace::judge_outputs(std::uint64_t digest) {
   if (const auto known = accepted_.find(digest); known != accepted_.end()) return known->second;
-  Judgement judgement = judge(operands_[output_].name, download_output(), expected_, poison_);
-  if (judgement.findings.empty()) accepted_.emplace(digest, judgement);
-  return judgement;
+  Judgement all;
+  for (const Output& output : outputs_) {
+    const Operand& operand = operands_[output.operand];
+    const auto poison = operand.access == Access::output ? std::optional(poison_) : std::nullopt;
+    const Judgement one = judge(operand.name, download(output.operand), output.expected, poison);
+    all.findings.insert(all.findings.end(), one.findings.begin(), one.findings.end());
+    if (one.error) all.error = nearer_its_bound(all.error.value_or(*one.error), *one.error);
+    if (outputs_.size() == 1) all.value = one.value;
+  }
+  if (all.findings.empty()) accepted_.emplace(digest, all);
+  return all;
+}
+
+std::vector<NamedArray> Workspace::download_outputs() {
+  std::vector<NamedArray> arrays;
+  arrays.reserve(outputs_.size());
+  for (const Output& output : outputs_) {
+    arrays.push_back({operands_[output.operand].name, download(output.operand)});
+  }
+  return arrays;
 }
 
 std::vector<Finding> Workspace::check_surroundings() {
@@ -123,7 +218,8 @@ std::vector<Finding> Workspace::check_surroundings() {
   for (std::size_t i = 0; i < operands_.size(); ++i) {
     if (buffers_[i] == nullptr) continue;
     if (std::optional<Finding> damage = buffers_[i]->check_guards()) findings.push_back(*damage);
-    if (i == output_ || device_.digest(buffers_[i]->bytes()) == input_digests_[i]) continue;
+    if (is_written(operands_[i]) || device_.digest(buffers_[i]->bytes()) == input_digests_[i])
+      continue;
 
     const Array now = download(i);
     const auto changed = std::ranges::mismatch(now.bytes(), inputs_[i].bytes()).in1;

@@ -1,25 +1,33 @@
 #include "harness/cli/catalog_commands.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cstdio>
 #include <cstring>
+#include <thread>
 
-#include "base/files.hpp"
-#include "base/input.hpp"
-#include "harness/cli/installation.hpp"
-#include "harness/cli/worker_link.hpp"
+#include "harness/cli/compile.hpp"
+#include "harness/cli/interrupt.hpp"
+#include "harness/cli/repeat.hpp"
+#include "harness/cli/starter.hpp"
+#include "harness/flags/flag_values.hpp"
 #include "harness/flags/unknown_name.hpp"
 
 namespace kstudy {
 namespace {
 
-Catalog read_catalog() {
+namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
+
+Catalog read_catalog(const CompileOptions& options) {
   // The last back end is the emulator if there is one, and it starts fastest.
-  return WorkerLink({worker_program(built_backends().back().name), "--serve"})
-      .ask<Catalog>(WantCatalog{});
+  const Backend backend = built_backends().back();
+  catch_interrupts();
+  const Compiled compiled =
+      compile_user_files(options, {}, backend, std::thread::hardware_concurrency());
+  return WorkerLink(worker_command(backend, compiled.libraries)).ask<Catalog>(WantCatalog{});
 }
 
 StudyListing study_in(const Catalog& catalog, const std::string& name) {
@@ -44,6 +52,10 @@ void print_study(const StudyListing& study) {
     fmt::print("  {:{}}  {}{}\n", variant.name, width, variant.description,
                configurations > 0 ? fmt::format(" (--sweep adds {})", configurations) : "");
   }
+  if (study.from_files) {
+    fmt::print("  --input FILE --expected FILE\n");
+    return;
+  }
   fmt::print("  --dtype {}\n", fmt::join(study.dtypes, " "));
   if (!study.ops.empty()) fmt::print("  --op {}\n", fmt::join(study.ops, " "));
   fmt::print("  --values {}\n", fmt::join(study.values, " "));
@@ -52,17 +64,10 @@ void print_study(const StudyListing& study) {
   }
 }
 
-bool is_identifier(const std::string& name) {
-  const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
-  return std::ranges::all_of(name, fits) && std::isdigit(static_cast<unsigned char>(name[0])) == 0;
-}
-
-// The baseline's source under the new name.
-std::string starter(const StudyListing& study, const std::string& name) {
-  std::string source = read_text(variants_folder() / study.name / (study.baseline + ".hip"));
-  const std::size_t registration = source.rfind("KSTUDY_VARIANT(");
-  const std::size_t old_name = source.find(study.baseline, source.find(',', registration));
-  return source.replace(old_name, study.baseline.size(), name);
+void require_identifier(const char* kind, const std::string& name) {
+  if (is_identifier(name)) return;
+  throw UserError(fmt::format(
+      "'{}' cannot name a {}; use letters, digits and _, starting with a letter", name, kind));
 }
 
 void write_new_file(const std::string& path, const std::string& text) {
@@ -79,10 +84,59 @@ void write_new_file(const std::string& path, const std::string& text) {
   throw UserError(fmt::format("cannot write {}: {}", path, cause));
 }
 
+void new_study(const std::string& name) {
+  require_identifier("study", name);
+  const std::map<std::string, std::string> files = study_starter(name);
+  std::error_code error;
+  if (!fs::create_directory(name, error)) {
+    throw UserError(fs::exists(name) ? name + " exists already; choose another name, or move it"
+                                     : fmt::format("cannot write {}: {}", name, error.message()));
+  }
+  for (const auto& [file, text] : files) write_new_file(fs::path(name) / file, text);
+  fmt::print(
+      "Wrote {0}/{0}.hpp, {0}/study.cpp and {0}/naive.hip. Edit them, then:\n"
+      "  kstudy run {0} --with {0}/study.cpp --with {0}/naive.hip\n",
+      name);
+}
+
+void new_variant(const NewOptions& options) {
+  const StudyListing study = study_in(read_catalog(options.compile), options.study);
+  const bool is_cuda = options.name.ends_with(".cu");
+  const std::string file =
+      is_cuda || options.name.ends_with(".hip") ? options.name : options.name + ".hip";
+  const std::string name = file.substr(0, file.rfind('.'));
+  require_identifier("variant", name);
+  if (name == ceiling_name || std::ranges::count(study.variants, name, &VariantListing::name) > 0) {
+    throw UserError(
+        fmt::format("the variant name '{}' is taken in {}; choose another", name, study.name));
+  }
+  if (study.from_files ? options.expected.empty()
+                       : !options.expected.empty() || !options.inputs.empty()) {
+    throw UserError(study.name + (study.from_files
+                                      ? " needs --expected FILE, and --input FILE for its inputs"
+                                      : " takes no files to write a variant"));
+  }
+  const std::string text = study.from_files ? arrays_starter(name, options)
+                                            : variant_starter(study, name, options.compile.with);
+  write_new_file(file, is_cuda ? in_cuda(text) : text);
+
+  Words command{"kstudy", "run", study.name};
+  const auto add = [&](const char* flag, const Words& values) {
+    for (const std::string& value : values) command.insert(command.end(), {flag, value});
+  };
+  add("--with", options.compile.with);
+  add("--with", {file});
+  add("-I", options.compile.include_folders);
+  add("-D", options.compile.defines);
+  add("--input", options.inputs);
+  add("--expected", options.expected);
+  fmt::print("Wrote {}. Edit it, then: {}\n", file, shell_command(command));
+}
+
 }  // namespace
 
 int list_command(const ListOptions& options) {
-  Catalog catalog = read_catalog();
+  Catalog catalog = read_catalog(options.compile);
   if (!options.study.empty()) catalog.studies = {study_in(catalog, options.study)};
   for (const StudyListing& study : catalog.studies) {
     if (&study != &catalog.studies.front()) fmt::print("\n");
@@ -92,18 +146,13 @@ int list_command(const ListOptions& options) {
 }
 
 int new_command(const NewOptions& options) {
-  const StudyListing study = study_in(read_catalog(), options.study);
-  const std::string& name = options.name;
-  if (!is_identifier(name)) {
-    throw UserError(fmt::format(
-        "'{}' cannot name a variant; use letters, digits and _, starting with a letter", name));
+  if (!options.new_study.empty()) {
+    new_study(options.new_study);
+  } else if (!options.study.empty()) {
+    new_variant(options);
+  } else {
+    throw UserError("new needs STUDY and NAME, or --study NAME; see --help");
   }
-  if (name == ceiling_name || std::ranges::count(study.variants, name, &VariantListing::name) > 0) {
-    throw UserError(
-        fmt::format("the variant name '{}' is taken in {}; choose another", name, study.name));
-  }
-  write_new_file(name + ".hip", starter(study, name));
-  fmt::print("Wrote {0}.hip. Edit it, then: kstudy run {1} --with {0}.hip\n", name, study.name);
   return 0;
 }
 

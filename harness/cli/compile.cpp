@@ -1,19 +1,15 @@
 #include "harness/cli/compile.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
+#include <fmt/core.h>
 
-#include <cstdlib>
-#include <cstring>
-#include <set>
+#include <algorithm>
 
 #include "base/files.hpp"
-#include "base/input.hpp"
-#include "base/user_error.hpp"
-#include "harness/arrays/digest.hpp"
-#include "harness/cli/depfile.hpp"
 #include "harness/cli/lanes.hpp"
 #include "harness/cli/process.hpp"
+#include "harness/cli/progress.hpp"
+#include "harness/cli/source_file.hpp"
+#include "reports/wording.hpp"
 
 namespace kstudy {
 namespace {
@@ -21,130 +17,153 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-std::string digest_text(std::string_view text) {
-  return fmt::format("{:016x}", host_digest(std::as_bytes(std::span(text))));
-}
+// A file with its objects: one, or one for each combination if it mentions a macro of --tune.
+struct Unit {
+  SourceFile source;
+  bool tuned = false;
+  std::vector<Object> objects{};
 
-fs::path cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "kstudy";
-  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache" / "kstudy";
-  throw UserError("--with needs a folder for its builds; set XDG_CACHE_HOME");
-}
-
-// Removed with whatever is still in it.
-struct WorkFolder {
-  explicit WorkFolder(const fs::path& parent) {
-    std::error_code ignored;  // mkdtemp then says what is wrong
-    fs::create_directories(parent, ignored);
-    std::string name = parent / "work-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw UserError(fmt::format("cannot write to {}: {}; set XDG_CACHE_HOME to another folder",
-                                  cache_folder().string(), std::strerror(errno)));
-    }
-    path = name;
-  }
-  ~WorkFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-  WorkFolder(const WorkFolder&) = delete;
-  WorkFolder& operator=(const WorkFolder&) = delete;
-
-  fs::path path;
+  const Object& object(std::size_t combination) const { return objects[tuned ? combination : 0]; }
 };
 
-// One digest for the contents of all the files, or nothing if one is gone or newer than `time`.
-std::optional<std::string> contents_digest(const Words& files, fs::file_time_type time) {
-  std::string digests;
-  for (const std::string& file : files) {
-    std::error_code error;
-    if (fs::last_write_time(file, error) > time || error) return std::nullopt;
-    digests += digest_text(read_text(file));
+struct Link {
+  std::string name;  // the worker names a library by its stem, so that is the source's name
+  Words objects;
+  Macros macros;
+};
+
+std::vector<Unit> units_of(const CompileOptions& options, const std::vector<TunedMacro>& tune,
+                           const Backend& backend) {
+  std::vector<Unit> units;
+  for (const std::string& file : options.with) {
+    const SourceFile source(file, options, backend);
+    const auto is_same = [&](const Unit& unit) { return unit.source.path() == source.path(); };
+    if (std::ranges::none_of(units, is_same)) units.push_back({source});
   }
-  return digest_text(digests);
-}
-
-Words compile_command(const fs::path& source, const Backend& backend) {
-  // A study's host side needs no device compiler, and runs far faster without the emulator's.
-  const std::string text = read_text(source);
-  const bool host_only = source.extension() == ".cpp" &&
-                         text.find("KSTUDY_STUDY") != std::string::npos &&
-                         text.find("KSTUDY_VARIANT") == std::string::npos;
-  const Backend toolchain = host_only ? host_toolchain() : backend;
-  Words command = toolchain.compile;
-  command.insert(command.end(), toolchain.shared.begin(), toolchain.shared.end());
-  command.push_back("-I" + (include_folder() / "kstudy" / "backends" / backend.name).string());
-  command.push_back("-I" + include_folder().string());
-  return command;
-}
-
-// The worker names a library by its stem, so that is the source's name.
-fs::path library_path(const fs::path& entry, const std::string& digest, const fs::path& source) {
-  return entry / digest / (source.filename().string() + ".so");
-}
-
-std::optional<fs::path> cached_library(const fs::path& entry, const fs::path& source) {
-  std::ifstream list(entry / "inputs");
-  Words inputs;
-  for (std::string line; std::getline(list, line);) inputs.push_back(line);
-  const std::optional<std::string> digest = contents_digest(inputs, fs::file_time_type::max());
-  if (!digest || !fs::exists(library_path(entry, *digest, source))) return std::nullopt;
-  return library_path(entry, *digest, source);
-}
-
-fs::path build(const std::string& name, const fs::path& source, const Backend& backend) {
-  Words command = compile_command(source, backend);
-  const fs::path entry =
-      cache_folder() / digest_text(fmt::format("{}\n{}\n{}", source.string(), backend.compiler,
-                                               fmt::join(command, "\n")));
-  if (const std::optional<fs::path> library = cached_library(entry, source)) return *library;
-
-  // hipcc and nvcc hand file names to a shell. Included, the user's name never reaches it.
-  const WorkFolder work(entry);
-  const fs::path wrapper = work.path / "with.cpp";
-  write_atomically(wrapper, fmt::format("#include \"{}\"\n", source.string()));
-  const fs::path compiler = command.front();
-  command.insert(command.end(),
-                 {wrapper, "-o", work.path / "with.so", "-MD", "-MF", work.path / "with.d"});
-  if (Process(command).wait() != 0) {
-    throw UserError(fmt::format("{} does not compile for the {} back end", name, backend.name));
+  for (const TunedMacro& macro : tune) {
+    bool used = false;
+    for (Unit& unit : units) {
+      if (!unit.source.is_host_only() && unit.source.mentions(macro.name)) used = unit.tuned = true;
+    }
+    if (!used)
+      throw UserError(fmt::format("--tune {0}: no variant of --with mentions {0}", macro.name));
   }
+  return units;
+}
 
-  Words inputs = parse_depfile(read_text(work.path / "with.d"));
-  std::erase_if(inputs,
-                [&](const std::string& input) { return input.starts_with(work.path.string()); });
-  inputs.insert(inputs.end(), {source, compiler});
-  // A file saved during the build may not be in it, so such a build serves this run alone.
-  const std::string digest = contents_digest(inputs, fs::last_write_time(wrapper))
-                                 .value_or("once-" + work.path.filename().string());
-  fs::path library = library_path(entry, digest, source);
-  fs::create_directories(library.parent_path());
-  fs::rename(work.path / "with.so", library);
-  write_atomically(entry / "inputs", fmt::format("{}\n", fmt::join(inputs, "\n")));
-  return library;
+void compile_all(std::vector<Unit>& units, const std::vector<Macros>& combinations,
+                 const BuildCache& cache, std::size_t lanes) {
+  std::vector<std::pair<Unit*, std::size_t>> steps;
+  for (Unit& unit : units) {
+    unit.objects.resize(unit.tuned ? combinations.size() : 1);
+    for (std::size_t i = 0; i < unit.objects.size(); ++i) steps.emplace_back(&unit, i);
+  }
+  try {
+    Progress progress(steps.size());
+    run_lanes(steps.size(), lanes, [&](std::size_t, const NextItem& next) {
+      while (const std::optional<std::size_t> step = next()) {
+        const auto [unit, i] = steps[*step];
+        progress.start_step("compiling " + printable(unit->source.path().filename().string()));
+        unit->objects[i] = unit->source.compile(cache, unit->tuned ? combinations[i] : Macros{});
+      }
+    });
+  } catch (const CompileError& error) {
+    fmt::print(stderr, "{}", error.messages);
+    throw UserError(error.summary);
+  }
+  for (const Unit& unit : units) {
+    const auto warned =
+        std::ranges::find_if(unit.objects, [](const Object& o) { return !o.messages.empty(); });
+    if (warned != unit.objects.end()) fmt::print(stderr, "{}", warned->messages);
+  }
+}
+
+// `built` has the combinations that nothing ruled out.
+std::vector<Link> links_of(const std::vector<Unit>& units, const std::vector<Macros>& combinations,
+                           const std::vector<std::size_t>& built) {
+  const auto is_plain = [&](const Unit& unit) { return !unit.object(built.front()).registers; };
+  const bool plain_is_tuned =
+      std::ranges::any_of(units, [&](const Unit& unit) { return unit.tuned && is_plain(unit); });
+  std::vector<Link> links;
+  for (const Unit& unit : units) {
+    if (is_plain(unit)) continue;
+    const bool tuned = unit.tuned || (plain_is_tuned && !unit.source.is_host_only());
+    for (const std::size_t i : std::span(built).first(tuned ? built.size() : 1)) {
+      Link& link = links.emplace_back(Link{unit.source.path().filename().string() + ".so",
+                                           {unit.object(i).path},
+                                           tuned ? combinations[i] : Macros{}});
+      for (const Unit& other : units) {
+        if (is_plain(other)) link.objects.push_back(other.object(i).path);
+      }
+    }
+  }
+  if (links.empty()) {
+    throw UserError(units.front().source.path().filename().string() +
+                    " has no KSTUDY_VARIANT or KSTUDY_STUDY");
+  }
+  return links;
+}
+
+// A library exports nothing, so that its names meet neither the worker's nor another library's.
+// What it lacks, the GPU's runtime included, it finds in the worker.
+fs::path link_library(const Link& link, const BuildCache& cache) {
+  Words command{host_toolchain().compile.front(), "-shared"};
+  command.insert(command.end(), link.objects.begin(), link.objects.end());
+  return cache.get(joined(command, "\n"), link.name, [&](const fs::path& product) {
+    const fs::path script = product.parent_path() / "exports";
+    write_atomically(script, "{ local: *; };\n");
+    command.insert(command.end(),
+                   {"-Xlinker", "--version-script=" + script.string(), "-o", product});
+    if (Process(command).wait() != 0)
+      throw UserError(fs::path(link.name).stem().string() + " does not link");
+    return Words{};
+  });
 }
 
 }  // namespace
 
-Words compile_user_files(const Words& files, const Backend& backend, std::size_t lanes) {
-  std::vector<std::pair<std::string, fs::path>> sources;
-  std::set<fs::path> seen;
-  for (const std::string& file : files) {
-    open_input(file);
-    const fs::path source = fs::canonical(file);
-    if (source.string().find_first_of("\"\r\n") != std::string::npos) {
-      throw UserError(file + " cannot be compiled: its path holds a double quote or a line break");
+Compiled compile_user_files(const CompileOptions& options, const std::vector<TunedMacro>& tune,
+                            const Backend& backend, std::size_t lanes) {
+  std::vector<Unit> units = units_of(options, tune, backend);
+  if (units.empty()) return {};
+  const std::vector<Macros> combinations = combinations_of(tune);
+  const BuildCache cache;
+  compile_all(units, combinations, cache, lanes);
+
+  Compiled compiled;
+  std::vector<std::size_t> built;
+  for (std::size_t i = 0; i < combinations.size(); ++i) {
+    const auto refused = std::ranges::find_if(
+        units, [&](const Unit& unit) { return !unit.object(i).ruled_out.empty(); });
+    if (refused == units.end()) {
+      built.push_back(i);
+    } else {
+      compiled.ruled_out.push_back({combinations[i], refused->object(i).ruled_out});
     }
-    if (seen.insert(source).second) sources.emplace_back(file, source);
   }
-  Words libraries(sources.size());
-  run_lanes(sources.size(), lanes, [&](std::size_t, const NextItem& next) {
+  if (built.empty()) {
+    throw UserError("every combination of --tune is ruled out: " +
+                    compiled.ruled_out.front().reason);
+  }
+
+  const std::vector<Link> links = links_of(units, combinations, built);
+  compiled.libraries.resize(links.size());
+  run_lanes(links.size(), lanes, [&](std::size_t, const NextItem& next) {
     while (const std::optional<std::size_t> i = next()) {
-      libraries[*i] = build(sources[*i].first, sources[*i].second, backend);
+      compiled.libraries[*i] = {link_library(links[*i], cache), links[*i].macros};
     }
   });
-  return libraries;
+  return compiled;
+}
+
+Words worker_command(const Backend& backend, const std::vector<Library>& libraries) {
+  Words command{worker_program(backend.name), "--serve"};
+  for (const Library& library : libraries) {
+    std::string lines = library.path;
+    for (const auto& [name, value] : library.macros) lines += fmt::format("\n{}={}", name, value);
+    command.insert(command.end(), {"--load", lines});
+  }
+  return command;
 }
 
 }  // namespace kstudy

@@ -2,6 +2,7 @@
 
 #include "harness/cli/build_info.hpp"
 #include "harness/cli/catalog_commands.hpp"
+#include "harness/cli/interrupt.hpp"
 #include "harness/cli/report_commands.hpp"
 #include "harness/cli/run_command.hpp"
 #include "harness/flags/command_line.hpp"
@@ -18,9 +19,7 @@ struct Dispatch {
   int operator()(const ReportOptions& o) const {
     return report_command(o.file, o.format, o.output);
   }
-  int operator()(const CompareOptions& o) const {
-    return compare_command(o.old_file, o.new_file, o.threshold_percent);
-  }
+  int operator()(const CompareOptions& o) const { return compare_command(o); }
   int operator()(const MergeOptions& o) const {
     return merge_command({o.files.begin(), o.files.end()}, o.output);
   }
@@ -35,6 +34,10 @@ int main(int argc, char** argv) {
     const std::vector<std::string> words(argv, argv + argc);
     const std::optional<Command> command = parse_command(
         {words.begin() + 1, words.end()}, fmt::format("{} ({})", project_version, build_commit));
-    return command ? std::visit(Dispatch{words}, *command) : 0;
+    try {
+      return command ? std::visit(Dispatch{words}, *command) : 0;
+    } catch (const Interrupted&) {
+      return 128 + caught_signal;
+    }
   });
 }

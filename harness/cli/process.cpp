@@ -16,7 +16,7 @@
 
 namespace kstudy {
 
-Process::Process(const std::vector<std::string>& command, int socket) {
+Process::Process(const std::vector<std::string>& command, int socket, const std::string& log) {
   std::vector<char*> arguments;
   arguments.reserve(command.size() + 1);
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
@@ -26,6 +26,10 @@ Process::Process(const std::vector<std::string>& command, int socket) {
   posix_spawn_file_actions_init(&files);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   if (socket >= 0) posix_spawn_file_actions_adddup2(&files, socket, worker_socket);
+  if (!log.empty()) {
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT, 0666);
+    posix_spawn_file_actions_adddup2(&files, STDERR_FILENO, STDOUT_FILENO);
+  }
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   // Its own group: Ctrl-C reaches `kstudy` alone, and one kill ends the whole family.

@@ -11,8 +11,10 @@ namespace kstudy {
 
 class Process {
  public:
-  // `socket`, if given, becomes the child's worker_socket. Throws UserError.
-  explicit Process(const std::vector<std::string>& command, int socket = -1);
+  // `socket`, if given, becomes the child's worker_socket, and the file `log` takes all that it
+  // prints. Throws UserError.
+  explicit Process(const std::vector<std::string>& command, int socket = -1,
+                   const std::string& log = "");
   ~Process();
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;

@@ -2,23 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <cctype>
+#include "reports/wording.hpp"
 
 namespace kstudy {
-namespace {
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](unsigned char c) {
-    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:@").find(c) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
-}
-
-}  // namespace
 
 std::string shell_command(std::span<const std::string> words) {
   std::string command;
@@ -33,16 +19,30 @@ std::string repeat_command(const std::string& program, const std::string& backen
     words.insert(words.end(), {flag, fmt::format("{}", value)});
   };
   const Case& problem = result.problem;
-  for (const std::string& file : options.with) add("--with", file);
-  add("--variant", result.variant);
+  const CompileOptions& compile = options.compile;
+  for (const std::string& file : compile.with) add("--with", file);
+  for (const std::string& folder : compile.include_folders) add("-I", folder);
+  for (const std::string& define : compile.defines) add("-D", define);
+  if (!compile.standard.empty()) add("--std", compile.standard);
+  // A file that is tuned may not compile without its macros, even for another variant's sake.
+  for (const TunedMacro& macro : options.tune) {
+    if (result.macros.empty()) {
+      add("--tune", macro.name + "=" + joined(macro.values, ","));
+    } else {
+      add("-D", macro.name + "=" + result.macros.at(macro.name));
+    }
+  }
+  add("--variant", result.macros.empty() ? result.variant : result.configuration_of);
   add("--backend", backend);
-  if (options.input.empty()) {
+  if (!options.has_files()) {
     add("--shape", shape_text(problem.shape));
     add("--dtype", problem.dtype);
     add("--values", problem.values);
-  } else {
-    add("--input", options.input);
   }
+  for (const std::string& file : options.inputs) add("--input", file);
+  for (const std::string& file : options.expected) add("--expected", file);
+  if (options.rtol) add("--rtol", *options.rtol);
+  if (options.atol) add("--atol", *options.atol);
   if (!problem.op.empty()) add("--op", problem.op);
   for (const auto& [name, value] : problem.params)
     add("--param", fmt::format("{}={}", name, value));

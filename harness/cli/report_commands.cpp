@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/files.hpp"
 #include "base/user_error.hpp"
@@ -11,6 +10,7 @@
 #include "reports/exports.hpp"
 #include "reports/html/page.hpp"
 #include "reports/json.hpp"
+#include "reports/junit.hpp"
 #include "reports/merge.hpp"
 #include "reports/ranking.hpp"
 #include "reports/table.hpp"
@@ -30,8 +30,7 @@ Renderer renderer_for(const std::string& format) {
   if (format == "markdown") return render_markdown;
   if (format == "csv") return render_csv;
   if (format == "html") return render_html;
-  if (format == "gbench") return render_gbench;
-  throw UserError("there is no format " + format + "; use table, markdown, csv, html or gbench");
+  return format == "junit" ? render_junit : render_gbench;
 }
 
 void warn(const std::string& warning) { fmt::print(stderr, "warning: {}\n", printable(warning)); }
@@ -55,14 +54,12 @@ int report_command(const fs::path& file, const std::string& format, const fs::pa
   return 0;
 }
 
-int compare_command(const fs::path& old_file, const fs::path& new_file, double threshold_percent) {
-  if (!std::isfinite(threshold_percent) || threshold_percent < 0) {
-    throw UserError(
-        fmt::format("--threshold is {}; give a percentage of 0 or more", threshold_percent));
-  }
-  const Report before = read_report(old_file);
-  const Comparison comparison = compare(before, read_report(new_file), threshold_percent);
-  write_atomically(standard_output, comparison.text);
+int compare_command(const CompareOptions& options) {
+  const Report before = read_report(options.old_file);
+  const Comparison comparison =
+      compare(before, read_report(options.new_file), options.threshold_percent, options.strict);
+  write_atomically(standard_output,
+                   (options.format == "markdown" ? markdown_text : terminal_text)(comparison.page));
   return comparison.worse ? 1 : 0;
 }
 

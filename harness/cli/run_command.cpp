@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <ctime>
+#include <set>
 #include <thread>
 
 #include "base/files.hpp"
+#include "harness/arrays/array_files.hpp"
 #include "harness/cli/backend_choice.hpp"
 #include "harness/cli/build_info.hpp"
 #include "harness/cli/compile.hpp"
@@ -33,8 +35,10 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 void require_safe_destinations(const RunOptions& options) {
-  Words taken = options.with;
-  if (!options.input.empty()) taken.push_back(options.input);
+  Words taken = options.compile.with;
+  for (const Words& values : {options.inputs, options.expected}) {
+    std::ranges::transform(values, std::back_inserter(taken), file_in);
+  }
   for (const std::string& destination : {options.output, options.json}) {
     if (destination.empty()) continue;
     for (const std::string& other : taken) {
@@ -49,24 +53,29 @@ void require_safe_destinations(const RunOptions& options) {
   }
 }
 
-// Compiles the user's files for this back end.
-Supervisor make_supervisor(const Backend& backend, const RunOptions& options,
-                           const Words& command) {
-  const std::size_t cores =
-      options.jobs > 0 ? options.jobs : std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
-  Words worker{worker_program(backend.name), "--serve"};
-  for (const std::string& library : compile_user_files(options.with, backend, cores)) {
-    worker.insert(worker.end(), {"--load", library});
+// A back end with the user's files compiled for it.
+struct Runner {
+  Runner(const Backend& backend, const RunOptions& options, const Words& command) {
+    const auto lanes = [&](unsigned most) {
+      return options.jobs > 0 ? options.jobs
+                              : std::clamp(std::thread::hardware_concurrency(), 1U, most);
+    };
+    compiled = compile_user_files(options.compile, options.tune, backend, lanes(16));
+    Words worker = worker_command(backend, compiled.libraries);
+    worker.insert(worker.end(), command.begin() + 2, command.end());
+    // A GPU is timed with nothing else on it.
+    const bool emulated = backend.name == "cpu";
+    supervisor = {worker, emulated ? lanes(8) : 1, emulated, options.timeout};
   }
-  worker.insert(worker.end(), command.begin() + 2, command.end());
-  // A GPU is timed with nothing else on it.
-  const bool emulated = backend.name == "cpu";
-  return {worker, emulated ? cores : 1, emulated, options.timeout};
-}
+
+  Compiled compiled;
+  Supervisor supervisor;
+};
 
 void describe_run(Environment& environment, const Backend& backend, const RunOptions& options,
                   const Words& command) {
   environment.backend = backend.name;
+  if (environment.device.empty()) environment.device = "unknown";  // it ended before the plan
   environment.host_compiler = host_toolchain().compiler;
   environment.device_compiler = backend.compiler;
   const auto is_flag = [](const std::string& word) { return word.starts_with('-'); };
@@ -76,7 +85,7 @@ void describe_run(Environment& environment, const Backend& backend, const RunOpt
   environment.commit = build_commit;
   environment.date = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
   environment.command = shell_command(command);
-  const bool own_cases = !options.shapes.empty() || !options.input.empty();
+  const bool own_cases = !options.shapes.empty() || options.has_files();
   environment.suite = own_cases ? "custom" : options.suite.empty() ? "default" : options.suite;
   environment.seed = options.seed;
   environment.shard = options.shard;
@@ -85,21 +94,34 @@ void describe_run(Environment& environment, const Backend& backend, const RunOpt
 // Fills in `plan` and `outcomes` as it goes, so that an interrupted run has what was finished.
 void run_jobs(const Backend& backend, const RunOptions& options, const Words& command, Plan& plan,
               std::vector<JobOutcome>& outcomes) {
-  const Supervisor supervisor = make_supervisor(backend, options, command);
+  const auto [compiled, supervisor] = Runner(backend, options, command);
   std::optional<Supervisor> emulator;
   if (options.emulate && !supervisor.emulated) {
-    emulator = make_supervisor(choose_backend("cpu"), options, command);
+    emulator = Runner(choose_backend("cpu"), options, command).supervisor;
     emulator->timeout_seconds.reset();  // --timeout was chosen for the GPU
   }
   auto worker = std::make_unique<WorkerLink>(supervisor.worker_command);
   plan = worker->ask<Plan>(WantPlan{});
+  const bool shares_cases = !options.tune.empty() && options.output.empty();
+  const std::size_t parts = shares_cases ? supervisor.lanes : 1;
+  plan.jobs = split_by_variants(plan.jobs, parts);
   supervisor.run(plan.jobs, std::move(worker), outcomes);
+  for (std::size_t i = 0; i < outcomes.size(); i += parts) {
+    add_ruled_out(outcomes[i + parts - 1], std::span(plan.jobs).subspan(i, parts),
+                  compiled.ruled_out);
+  }
   if (!emulator) return;
 
   std::vector<Job> small_jobs;
   small_jobs.reserve(outcomes.size());
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    small_jobs.push_back(emulated_job(plan.jobs[i], outcomes[i]));
+    Job& small = small_jobs.emplace_back(emulated_job(plan.jobs[i], outcomes[i]));
+    if (options.expected.empty()) continue;
+    small.problem = plan.jobs[i].problem;  // files have no smaller shape
+    if (element_count(small.problem.shape) <= options.max_elements) continue;
+    small.variants.clear();
+    plan.warnings.emplace_back(
+        "the arrays are too large for --emulate; --max-elements raises the limit");
   }
   std::vector<JobOutcome> emulated;
   emulator->run(small_jobs, nullptr, emulated);
@@ -129,10 +151,14 @@ int run_command(const RunOptions& options, const Words& command) {
   report.environment = plan.environment;
   describe_run(report.environment, backend, options, command);
   report.baselines = plan.baselines;
+  report.warnings = plan.warnings;
   for (JobOutcome& outcome : outcomes) {
     std::ranges::move(outcome.results, std::back_inserter(report.results));
     std::ranges::move(outcome.warnings, std::back_inserter(report.warnings));
   }
+  std::set<std::string> said;
+  std::erase_if(report.warnings,
+                [&](const std::string& text) { return !said.insert(text).second; });
   if (failure && report.results.empty()) std::rethrow_exception(failure);
   for (Result& result : report.results) {
     relocate_sources(result);
@@ -149,11 +175,8 @@ int run_command(const RunOptions& options, const Words& command) {
 
   // The file comes first: a closed pipe must not cost the report. If the disk fails, the table
   // stays.
-  const bool would_only_erase =
-      report.partial && report.results.empty() && fs::exists(options.json);
   try {
-    if (!options.json.empty() && !would_only_erase)
-      write_atomically(options.json, report_json(report));
+    if (!options.json.empty()) write_atomically(options.json, report_json(report));
   } catch (const UserError&) {
     failure = std::current_exception();
   }

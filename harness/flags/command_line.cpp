@@ -64,6 +64,36 @@ struct Flags {
   }
 };
 
+void add_compile_flags(CLI::App& app, CompileOptions& o) {
+  const Flags files{app, "Your files"};
+  files.texts("--with", "FILE", "Compile and add a variant, a study or a plain source; repeatable",
+              o.with);
+  files.texts("-I", "FOLDER", "Look for headers there too; repeatable", o.include_folders);
+  files
+      .value("-D", "NAME[=VALUE]", "Define a macro; repeatable",
+             [&o](const std::string& text) {
+               if (!is_identifier(text.substr(0, text.find_first_of("=("))) ||
+                   text.find_first_of("\r\n") != text.npos) {
+                 throw UserError(
+                     fmt::format("-D needs NAME or NAME=VALUE on one line, not '{}'", text));
+               }
+               o.defines.push_back(text);
+             })
+      ->take_all();
+  files.choice("--std", {"c++17", "c++20"}, "The language standard (c++20)", o.standard);
+}
+
+// Comes after add_compile_flags, and so sees every -D.
+void add_tuned_macro(RunOptions& o, const std::string& text) {
+  const TunedMacro macro = parse_tuned_macro(text);
+  const auto defines_it = [&](const std::string& d) { return split(d, '=').front() == macro.name; };
+  if (std::ranges::count(o.tune, macro.name, &TunedMacro::name) > 0 ||
+      std::ranges::any_of(o.compile.defines, defines_it)) {
+    throw UserError(fmt::format("{} is set twice; give it one --tune and no -D", macro.name));
+  }
+  o.tune.push_back(macro);
+}
+
 // What a worker can do by itself.
 void add_worker_flags(CLI::App& app, RunOptions& o) {
   app.add_option("STUDY", o.studies, "Studies to run; all that fit the other flags if none");
@@ -94,12 +124,26 @@ void add_worker_flags(CLI::App& app, RunOptions& o) {
                o.params[name].push_back(value);
              })
       ->take_all();
-  cases.text("--input", "FILE.npy", "Run on this array", o.input)
-      ->excludes(suite)
-      ->excludes(shape)
-      ->excludes(dtype)
-      ->excludes(values);
-  cases.text("--output", "FILE.npy", "Save the result of a variant that passed", o.output);
+  for (CLI::Option* files :
+       {cases.texts("--input", "FILE",
+                    "Run on this .npy array; with --expected, repeatable and also NAME=FILE.npy, "
+                    ".npz or .safetensors",
+                    o.inputs),
+        cases.texts("--expected", "FILE", "The right outputs, for the arrays study; repeatable",
+                    o.expected)}) {
+    files->excludes(suite)->excludes(shape)->excludes(dtype)->excludes(values);
+  }
+  const auto tolerance = [&](const char* flag, const char* help, std::optional<double>& target) {
+    cases
+        .value(
+            flag, "X", help,
+            [=, &target](const std::string& text) { target = parse_number(flag, text, 0, 1e300); })
+        ->needs("--expected");
+  };
+  tolerance("--rtol", "Relative tolerance of --expected; by default, by type", o.rtol);
+  tolerance("--atol", "Absolute tolerance, likewise", o.atol);
+  cases.text("--output", "FILE", "Save the outputs of a variant that passed, as .npy or .npz",
+             o.output);
   cases.number("--seed", 0, UINT64_MAX, "Seed of the inputs (1)", o.seed);
 
   const Flags device{app, "Device"};
@@ -120,7 +164,11 @@ void add_run_flags(CLI::App& app, RunOptions& o) {
   add_worker_flags(app, o);
 
   const Flags variants{app, "Variants"};
-  variants.texts("--with", "FILE.hip", "Compile and add a variant or study; repeatable", o.with);
+  add_compile_flags(app, o.compile);
+  variants
+      .value("--tune", "NAME=A,B,C", "Build and rank each combination of these macros; repeatable",
+             [&o](const std::string& text) { add_tuned_macro(o, text); })
+      ->take_all();
   variants.text("--baseline", "NAME", "The variant that speed-ups are over", o.baseline);
 
   const Flags device{app, "Device"};
@@ -184,21 +232,31 @@ std::optional<Command> parse_command(const Names& arguments, const std::string& 
   };
 
   ListOptions list;
-  Flags{add("list", "Show the studies and their variants", list)}.text("STUDY", "", "Only this one",
-                                                                       list.study);
+  CLI::App& list_app = add("list", "Show the studies and their variants", list);
+  Flags{list_app}.text("STUDY", "", "Only this one", list.study);
+  add_compile_flags(list_app, list.compile);
+
   RunOptions run;
   add_run_flags(add("run", "Check the variants and, on a GPU, time them", run), run);
 
   NewOptions created;
-  const Flags new_flags{add("new", "Write NAME.hip, a working variant to edit", created)};
-  new_flags.text("STUDY", "", "The study that it belongs to", created.study)->required();
-  new_flags.text("NAME", "", "Its name", created.name)->required();
+  const Flags new_flags{add("new", "Write a variant or a study to edit", created)};
+  CLI::Option* of_study =
+      new_flags.text("STUDY", "", "The study that it belongs to", created.study);
+  of_study->needs(
+      new_flags.text("NAME", "", "Its name, for NAME.hip; or NAME.cu, for CUDA", created.name));
+  new_flags.text("--study", "NAME", "Write a whole study, in the folder NAME", created.new_study)
+      ->excludes(of_study);
+  new_flags.texts("--input", "FILE", "For the arrays study: its inputs; repeatable",
+                  created.inputs);
+  new_flags.texts("--expected", "FILE", "And its outputs; repeatable", created.expected);
+  add_compile_flags(new_flags.app, created.compile);
 
   ReportOptions report;
   const Flags report_flags{add("report", "Render a saved report", report)};
   report_flags.text("FILE", "", "A report from run --json", report.file)->required();
-  report_flags.choice("--format", {"table", "markdown", "csv", "html", "gbench"}, "How (table)",
-                      report.format);
+  report_flags.choice("--format", {"table", "markdown", "csv", "html", "gbench", "junit"},
+                      "How (table)", report.format);
   report_flags.text("-o,--output", "FILE", "Where (standard output)", report.output);
 
   CompareOptions compare;
@@ -209,6 +267,11 @@ std::optional<Command> parse_command(const Names& arguments, const std::string& 
                       [&](const std::string& text) {
                         compare.threshold_percent = parse_number("--threshold", text, 0, 1e6);
                       });
+  compare_flags.on(
+      "--strict",
+      "Also fail for a higher modelled cost, and for a result that vanished or is now skipped",
+      compare.strict);
+  compare_flags.choice("--format", {"table", "markdown"}, "How (table)", compare.format);
 
   MergeOptions merge;
   CLI::App& merge_app = add("merge", "Join the reports of a sharded run", merge);
@@ -229,8 +292,10 @@ std::optional<WorkerOptions> parse_worker_command(const Names& arguments) {
     add_worker_flags(app, options.run);
     options.run.no_timing = true;
   }
-  Flags{app, "Variants"}.texts("--load", "FILE.so", "Add compiled variants; repeatable",
-                               options.libraries);
+  Flags{app, "Variants"}
+      .value("--load", "FILE.so", "Add compiled variants; repeatable",
+             [&](const std::string& text) { options.libraries.push_back(parse_library(text)); })
+      ->take_all();
   return parse(app, arguments) ? std::optional(options) : std::nullopt;
 }
 

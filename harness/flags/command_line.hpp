@@ -13,11 +13,16 @@ namespace kstudy {
 
 struct ListOptions {
   std::string study{};
+  CompileOptions compile{};
 };
 
 struct NewOptions {
   std::string study{};
   std::string name{};
+  std::string new_study{};
+  CompileOptions compile{};
+  std::vector<std::string> inputs{};
+  std::vector<std::string> expected{};
 };
 
 struct ReportOptions {
@@ -30,6 +35,8 @@ struct CompareOptions {
   std::string old_file{};
   std::string new_file{};
   double threshold_percent = 3;
+  bool strict = false;
+  std::string format = "table";
 };
 
 struct MergeOptions {

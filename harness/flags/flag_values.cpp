@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <optional>
 
@@ -59,6 +61,45 @@ std::pair<std::string, std::string> parse_assignment(std::string_view flag,
     throw UserError(fmt::format("{} needs NAME=VALUE, not '{}'", flag, text));
   }
   return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+TunedMacro parse_tuned_macro(const std::string& text) {
+  const auto [name, list] = parse_assignment("--tune", text);
+  TunedMacro macro{name};
+  for (std::string value : split(list, ',')) {
+    value.erase(0, value.find_first_not_of(' '));
+    if (!is_identifier(name) || value.empty() || value.find_first_of("\r\n") != value.npos) {
+      throw UserError(
+          fmt::format("--tune needs a macro and its values, such as TILE=16,32, not '{}'", text));
+    }
+    if (std::ranges::count(macro.values, value) == 0) macro.values.push_back(value);
+  }
+  return macro;
+}
+
+Library parse_library(const std::string& text) {
+  const std::vector<std::string> lines = split(text, '\n');
+  Library library{lines.front()};
+  for (std::size_t i = 1; i < lines.size(); ++i)
+    library.macros.insert(parse_assignment("--load", lines[i]));
+  return library;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  for (const char c : text) {
+    if (c == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
+bool is_identifier(std::string_view name) {
+  const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+  return !name.empty() && std::ranges::all_of(name, fits) && (name[0] < '0' || name[0] > '9');
 }
 
 Shard parse_shard(std::string_view text) {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "reports/report.hpp"
+#include "harness/flags/options.hpp"
 
 namespace kstudy {
 
@@ -16,5 +16,12 @@ Shape parse_shape(std::string_view text);
 std::pair<std::string, std::string> parse_assignment(std::string_view flag,
                                                      const std::string& text);
 Shard parse_shard(std::string_view text);
+// NAME=A,B,C
+TunedMacro parse_tuned_macro(const std::string& text);
+// A path, then a line NAME=VALUE for each macro.
+Library parse_library(const std::string& text);
+
+std::vector<std::string> split(std::string_view text, char separator);
+bool is_identifier(std::string_view name);
 
 }  // namespace kstudy

@@ -11,10 +11,31 @@
 
 namespace kstudy {
 
+// The user's files, and how to compile them.
+struct CompileOptions {
+  std::vector<std::string> with{};
+  std::vector<std::string> include_folders{};
+  std::vector<std::string> defines{};  // NAME or NAME=VALUE
+  std::string standard{};              // empty: that of the built-in variants
+};
+
+// A macro of --tune, and the values to try.
+struct TunedMacro {
+  std::string name{};
+  std::vector<std::string> values{};
+};
+
+// A compiled user's file, as a worker loads it.
+struct Library {
+  std::string path{};
+  Macros macros{};  // its combination, under --tune
+};
+
 struct RunOptions {
   std::vector<std::string> studies{};
   std::vector<std::string> variants{};
-  std::vector<std::string> with{};
+  CompileOptions compile{};
+  std::vector<TunedMacro> tune{};
   std::string baseline{};
   bool sweep = false;
 
@@ -31,7 +52,10 @@ struct RunOptions {
   std::optional<std::uint64_t> offset{};
   std::optional<std::uint64_t> stagger{};
   std::map<std::string, std::vector<std::string>> params{};
-  std::string input{};
+  std::vector<std::string> inputs{};
+  std::vector<std::string> expected{};
+  std::optional<double> rtol{};
+  std::optional<double> atol{};
   std::string output{};
   std::uint64_t seed = 1;
   std::optional<Shard> shard{};
@@ -44,12 +68,14 @@ struct RunOptions {
   std::uint64_t max_elements = std::uint64_t{1} << 25;
   unsigned jobs = 0;  // 0: one a core
   std::string json{};
+
+  bool has_files() const { return !inputs.empty() || !expected.empty(); }
 };
 
 struct WorkerOptions {
   RunOptions run{};
-  std::vector<std::string> libraries{};  // what --with compiled
-  bool serve = false;                    // take requests from `kstudy`
+  std::vector<Library> libraries{};
+  bool serve = false;  // take requests from `kstudy`
 };
 
 }  // namespace kstudy

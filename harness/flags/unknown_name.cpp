@@ -1,6 +1,7 @@
 #include "harness/flags/unknown_name.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>

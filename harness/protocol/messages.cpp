@@ -10,13 +10,14 @@
 
 namespace kstudy {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantListing, name, description, role, configuration_of)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantListing, name, description, role, configuration_of,
+                                   macros)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyListing, name, description, baseline, dtypes, ops, values,
-                                   variants, params)
+                                   variants, params, from_files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, study, problem, variants, from_file, timed, counted,
                                    limits_only, saved)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog, studies)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, environment, baselines, jobs)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, environment, baselines, jobs, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launching, variant)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Warning, text)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Refusal, text)
@@ -48,10 +49,17 @@ Message parse_message(const std::string& line) {
       });
 }
 
+std::string tuned_name(const std::string& variant, const Macros& macros) {
+  std::string label;
+  for (const auto& [name, value] : macros) label.append(",").append(name).append("=").append(value);
+  return variant + "[" + label.substr(1) + "]";
+}
+
 Result result_for(const Job& job, const VariantListing& variant) {
   return {.study = job.study,
           .variant = variant.name,
           .configuration_of = variant.configuration_of,
+          .macros = variant.macros,
           .role = variant.role,
           .description = variant.description,
           .problem = job.problem};

@@ -21,6 +21,7 @@ struct VariantListing {
   std::string description{};
   Role role = Role::variant;
   std::string configuration_of{};
+  Macros macros{};
 };
 
 struct StudyListing {
@@ -32,6 +33,7 @@ struct StudyListing {
   std::vector<std::string> values{};
   std::vector<VariantListing> variants{};
   std::map<std::string, std::string> params{};  // with their descriptions
+  bool from_files = false;
 };
 
 // One case, and the variants to run on it.
@@ -58,6 +60,7 @@ struct Plan {
   Environment environment{};
   std::map<std::string, std::string> baselines{};
   std::vector<Job> jobs{};
+  std::vector<std::string> warnings{};
 };
 
 // From here to Launched, a crash or a hang is this variant's.
@@ -82,6 +85,9 @@ using Message = std::variant<WantCatalog, WantDevice, WantPlan, Job, Catalog, Pl
 // Returns false if the other side has gone.
 bool send_message(int socket, const Message& message);
 Message parse_message(const std::string& line);
+
+// "mine[ROWS=8,TILE=32]"
+std::string tuned_name(const std::string& variant, const Macros& macros);
 
 // A result that names its variant and case, and says nothing else yet.
 Result result_for(const Job& job, const VariantListing& variant);

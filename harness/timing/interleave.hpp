@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace kstudy {
@@ -18,6 +19,10 @@ struct SamplingLimits {
   // Wall time for one contestant, after which `fewest_when_slow` samples will do.
   double budget_seconds = 0.15;
   std::size_t fewest_when_slow = 9;
+  // Contestants with the same name here, by position, race each other. After `fewest_when_slow`
+  // samples, one whose best is this much slower than the leader's median takes no more.
+  std::vector<std::string> races{};
+  double losing_ratio = 1.05;
 };
 
 // Returns each contestant's samples. `after_round` runs after every round of turns.

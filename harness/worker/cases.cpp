@@ -1,6 +1,7 @@
 #include "harness/worker/cases.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <stdexcept>
@@ -171,6 +172,28 @@ Cases choose_cases(const Study& study, const RunOptions& options, const InputFil
   const bool recast = !options.params.empty() || !options.ops.empty() || !options.dtypes.empty();
   return normalized(study, cases,
                     file != nullptr ? options.ops.empty() : options.shapes.empty() && recast);
+}
+
+void add_accepted_cases(Cases& cases, const Study& study, const RunOptions& options,
+                        const std::function<bool(const Case&)>& accepts) {
+  const bool default_suite =
+      options.suite == "default" ||
+      (options.suite.empty() && options.shapes.empty() && !options.has_files());
+  const auto serves = [&](const ChosenCase& c) { return c.compared && accepts(c.problem); };
+  if (!default_suite || std::ranges::any_of(cases, serves)) return;
+  const Names& ops = options.ops.empty() ? study.ops : options.ops;
+  for (const std::string& dtype : options.dtypes.empty() ? study.dtypes : options.dtypes) {
+    for (const std::string& op : ops.empty() ? Names{""} : ops) {
+      if (!accepts({.dtype = dtype, .op = op})) continue;
+      Cases recast = cases;
+      for (ChosenCase& chosen : recast) {
+        chosen.problem.dtype = dtype;
+        chosen.problem.op = op;
+      }
+      std::ranges::copy(normalized(study, recast, true), std::back_inserter(cases));
+      return;
+    }
+  }
 }
 
 }  // namespace kstudy

@@ -26,4 +26,9 @@ struct Misfit {
 std::vector<ChosenCase> choose_cases(const Study& study, const RunOptions& options,
                                      const InputFile* file, bool on_gpu);
 
+// If the default suite compares nothing that a variant accepts, adds its cases once more, in the
+// first type and operation that the variant accepts and the flags allow.
+void add_accepted_cases(std::vector<ChosenCase>& cases, const Study& study,
+                        const RunOptions& options, const std::function<bool(const Case&)>& accepts);
+
 }  // namespace kstudy

@@ -1,10 +1,11 @@
 #include "harness/worker/job_runner.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "harness/arrays/npy.hpp"
+#include "harness/arrays/array_files.hpp"
 #include "harness/protocol/model_case.hpp"
 #include "harness/timing/interleave.hpp"
 #include "harness/timing/samples.hpp"
@@ -46,7 +47,7 @@ TakeSample warmed(const TakeSample& sample, const Job& job) {
 }  // namespace
 
 void JobRunner::run(const Job& job) {
-  const Study& study = study_named(job.study);
+  const Study& study = files_.study(job.study);
   if (device_.timer() == nullptr) device_.set_wave_size(job.problem.wave);
 
   const std::string no_answer = study.skip_reason ? study.skip_reason(job.problem) : "";
@@ -74,22 +75,26 @@ void JobRunner::run(const Job& job) {
 
 void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Trial> trials) {
   const bool counted = job.counted && device_.timer() == nullptr;
-  const bool counted_here = counted && model_case(job.problem) == job.problem;
-  const Array* file = job.from_file ? &file_->array_for(job.problem) : nullptr;
+  const bool counted_here = counted && (study.from_files || model_case(job.problem) == job.problem);
+  InputFile* input = job.from_file ? files_.input_for(study) : nullptr;
+  const Array* file = input != nullptr ? &input->array_for(job.problem) : nullptr;
   Workspace workspace(device_, study, job.problem);
 
-  std::map<std::string, Array> outputs;  // by digest, for --output
+  std::map<std::string, std::vector<NamedArray>> outputs;  // by digest, for --output
   load_inputs(workspace, trials, seed(0), file);
+  for (const std::string& warning : workspace.warnings()) listener_(Warning{warning});
   for (Trial& trial : trials) {
+    trial.add_note(workspace.tolerances());
     trial.check(workspace, {.count = counted_here});
     if (job.saved && trial.is_open() && !outputs.contains(trial.result().output_digest)) {
-      outputs[trial.result().output_digest] = workspace.download_output();
+      outputs[trial.result().output_digest] = workspace.download_outputs();
     }
     if (!options_.once) trial.check(workspace, {.reversed = true}, "in its second launch");
   }
 
   const auto check_on_fresh_input = [&](unsigned round, const std::string& values,
                                         const char* when) {
+    if (study.from_files) return;  // there is no other
     load_inputs(workspace, trials, seed(round), nullptr, values);
     const std::string kind = values.empty() ? "" : " of the kind " + values;
     for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input" + kind + when);
@@ -109,7 +114,7 @@ void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Tri
 
   const auto passed = std::ranges::find_if(trials, &Trial::is_open);
   if (job.saved && passed != trials.end()) {
-    write_npy(options_.output, outputs.at(passed->result().output_digest));
+    write_arrays(options_.output, outputs.at(passed->result().output_digest));
   }
   for (Trial& trial : trials) trial.finish();
   if (ceiling) listener_(*ceiling);
@@ -124,12 +129,15 @@ Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
   if (!ceiling->verify()) throw std::logic_error("the ceiling did not move its bytes");
 
   std::vector<TakeSample> contestants;
+  SamplingLimits limits;
   for (Trial& trial : trials) {
+    const Result& result = trial.result();
+    limits.races.push_back(result.macros.empty() ? "" : result.configuration_of);
     contestants.push_back(warmed([&] { return trial.time(workspace); }, job));
   }
   contestants.push_back(warmed(
       [&] { return timer.time([&] { ceiling->launch(); }, job.problem.cache == "cold"); }, job));
-  const auto samples = interleave(contestants, [&] { clock_.add(timer.clock_rate()); });
+  const auto samples = interleave(contestants, [&] { clock_.add(timer.clock_rate()); }, limits);
 
   std::vector<std::string> noisy;
   for (std::size_t i = 0; i < trials.size(); ++i) {

@@ -5,15 +5,15 @@
 
 #include "harness/flags/options.hpp"
 #include "harness/timing/clock_watch.hpp"
-#include "harness/worker/input_file.hpp"
 #include "harness/worker/trial.hpp"
+#include "harness/worker/user_files.hpp"
 
 namespace kstudy {
 
 class JobRunner {
  public:
-  JobRunner(Device& device, const RunOptions& options, InputFile* file, Listener listener)
-      : device_(device), options_(options), file_(file), listener_(std::move(listener)) {}
+  JobRunner(Device& device, const RunOptions& options, UserFiles& files, Listener listener)
+      : device_(device), options_(options), files_(files), listener_(std::move(listener)) {}
 
   // Sends a result for each variant. Throws DeviceLost or UserError.
   void run(const Job& job);
@@ -27,7 +27,7 @@ class JobRunner {
 
   Device& device_;
   const RunOptions& options_;
-  InputFile* file_;
+  UserFiles& files_;
   Listener listener_;
   ClockWatch clock_;
 };

@@ -23,7 +23,7 @@ Need memory_needed(const Study& study, const Job& job, bool on_gpu) {
                          static_cast<double>(dtype_named(operand.dtype).size);
     // The host keeps each input, and for the output a reference and a download.
     if (operand.access != Access::output) need.host += job.from_file ? 2 * bytes : bytes;
-    if (operand.access != Access::input) need.host += 2 * bytes;
+    if (operand.access != Access::input) need.host += study.from_files ? 3 * bytes : 2 * bytes;
     (all_on_host || operand.placement != Placement::device ? need.host : need.device) +=
         operand.access == Access::in_place ? 2 * bytes : bytes;
   }

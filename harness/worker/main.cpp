@@ -22,8 +22,8 @@ namespace {
 class Worker {
  public:
   Worker(const WorkerOptions& options, Listener listener)
-      : options_(options.run), listener_(std::move(listener)) {
-    load_variants(options.libraries);
+      : options_(options.run), listener_(std::move(listener)), files_(options.run) {
+    replacements_ = load_variants(options.libraries);
   }
 
   Device& device() {
@@ -35,12 +35,13 @@ class Worker {
   }
 
   Plan plan() {
-    InputFile* input = file();
-    return make_plan(options_, device(), input);
+    Plan plan = make_plan(options_, device(), files_);
+    plan.warnings.insert(plan.warnings.end(), replacements_.begin(), replacements_.end());
+    return plan;
   }
 
   void run(const Job& job) {
-    if (!runner_) runner_.emplace(device(), options_, file(), listener_);
+    if (!runner_) runner_.emplace(device(), options_, files_, listener_);
     try {
       runner_->run(job);
     } catch (const std::bad_alloc&) {
@@ -50,14 +51,10 @@ class Worker {
   }
 
  private:
-  InputFile* file() {
-    if (!file_ && !options_.input.empty()) file_.emplace(options_.input);
-    return file_ ? &*file_ : nullptr;
-  }
-
   const RunOptions& options_;
   Listener listener_;
-  std::optional<InputFile> file_;
+  UserFiles files_;
+  std::vector<std::string> replacements_;
   std::unique_ptr<Device> device_;
   std::optional<JobRunner> runner_;
 };
@@ -75,8 +72,10 @@ Message answer(Worker& worker, const Message& request) {
 
 int serve(const WorkerOptions& options) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  std::signal(SIGPIPE, SIG_IGN);  // a variant that prints to a closed pipe has not crashed
   const auto send = [](const Message& message) {
     std::fflush(stdout);  // what a kernel printed must outlive a later crash
+    std::clearerr(stdout);
     if (!send_message(worker_socket, message)) std::_Exit(2);
   };
   __gnu_cxx::stdio_filebuf<char> socket(worker_socket, std::ios::in);

@@ -1,12 +1,15 @@
 #include "harness/worker/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
 
 #include "base/files.hpp"
 #include "base/user_error.hpp"
+#include "harness/arrays/digest.hpp"
+#include "harness/check/workspace.hpp"
 #include "harness/flags/unknown_name.hpp"
 #include "harness/worker/cases.hpp"
 #include "harness/worker/limits.hpp"
@@ -28,9 +31,26 @@ Studies choose_studies(const RunOptions& options) {
   for (const std::string& name : options.studies) chosen.push_back(&study_named(name));
   if (!chosen.empty()) return chosen;
   for (const Study* study : all_studies()) {
-    if (is_users(*study)) chosen.push_back(study);
+    const auto adds_to_it = [&](const auto& file) { return file.second.contains(study->name); };
+    if (std::ranges::any_of(studies_by_user_file(), adds_to_it)) chosen.push_back(study);
   }
   return chosen.empty() ? all_studies() : chosen;
+}
+
+// A run that tests none of the user's files must not pass as if it had.
+Names unused_file_warnings(const RunOptions& options, const Studies& studies) {
+  Names warnings;
+  for (const auto& [file, names] : studies_by_user_file()) {
+    const auto is_added_to = [&own = names](const Study* study) {
+      return own.contains(study->name);
+    };
+    if (std::ranges::any_of(studies, is_added_to)) continue;
+    warnings.push_back(fmt::format("{} is for the study {}, which this run does not name", file,
+                                   fmt::join(names, ", ")));
+  }
+  const bool none_used = !warnings.empty() && warnings.size() == studies_by_user_file().size();
+  if (none_used && options.variants.empty()) throw UserError(warnings.front());
+  return warnings;
 }
 
 void require_known_names(const RunOptions& options, const Studies& studies) {
@@ -43,7 +63,9 @@ void require_known_names(const RunOptions& options, const Studies& studies) {
   };
   const auto variant_names = [](const Study& study) {
     Names names;
-    for (const Variant* variant : variants_of(study.name)) names.push_back(variant->listing.name);
+    for (const Variant* variant : variants_of(study.name)) {
+      names.insert(names.end(), {variant->entry.name, variant->listing.name});
+    }
     return names;
   };
   require("variant", options.variants, variant_names);
@@ -68,10 +90,10 @@ std::vector<VariantListing> choose_variants(const Study& study, const RunOptions
   bool any_asked = false;
   for (const Variant* variant : variants_of(study.name)) {
     const VariantListing& v = variant->listing;
-    const bool asked =
-        v.configuration_of.empty()
-            ? is_asked(v.name)
-            : has(options.variants, v.name) || (options.sweep && is_asked(v.configuration_of));
+    const bool asked = v.configuration_of.empty() ? is_asked(v.name)
+                                                  : has(options.variants, v.name) ||
+                                                        ((options.sweep || !v.macros.empty()) &&
+                                                         is_asked(v.configuration_of));
     if (asked || v.name == options.baseline) chosen.push_back(v);
     any_asked |= asked;
   }
@@ -97,7 +119,7 @@ std::vector<int> choose_waves(const RunOptions& options, const DeviceInfo& devic
 bool is_implied(const Study& study, const std::vector<ChosenCase>& cases,
                 const RunOptions& options) {
   if (cases.empty() || (!options.ops.empty() && study.ops.empty())) return false;
-  if (options.input.empty()) return true;
+  if (options.inputs.empty() || study.from_files) return true;
   // A file cannot stand for several inputs.
   const auto is_read = [](const Operand& operand) { return operand.access != Access::output; };
   return std::ranges::count_if(study.operands(cases.front().problem), is_read) == 1;
@@ -110,50 +132,111 @@ void require_one_case(const std::vector<Job>& jobs, const char* flag) {
       flag, jobs.size()));
 }
 
+// So that merge can tell shards of different runs. Their devices may differ, and so their waves.
+std::string plan_digest(const std::vector<Job>& jobs) {
+  std::string text;
+  for (Job job : jobs) {
+    job.problem.wave = 0;
+    text += case_name(job.study, job.problem) + "\n";
+    for (const VariantListing& variant : job.variants) text += variant.name + "\n";
+  }
+  return fmt::format("{:016x}", host_digest(std::as_bytes(std::span(text))));
+}
+
 void keep_shard(std::vector<Job>& jobs, const Shard& shard) {
   int position = 0;
   std::erase_if(jobs, [&](const Job&) { return position++ % shard.count != shard.index - 1; });
 }
 
+void require_fitting_files(const Study& study, const RunOptions& options) {
+  if (study.from_files) {
+    if (options.expected.empty())
+      throw Misfit{study.name + " needs --expected FILE, and --input FILE for its inputs"};
+  } else if (!options.expected.empty()) {
+    throw Misfit{study.name + " has a reference of its own, and takes no --expected"};
+  } else if (options.inputs.size() > 1) {
+    throw Misfit{study.name + " takes one --input"};
+  }
+}
+
+// The one named, else the study's own, else its first variant.
+std::string choose_baseline(const Study& study, const RunOptions& options) {
+  for (const std::string& name : {options.baseline, study.baseline}) {
+    if (find_variant(study.name, name) != nullptr) return name;
+  }
+  return variants_of(study.name).front()->listing.name;
+}
+
+struct Planner {
+  const RunOptions& options;
+  UserFiles& files;
+  DeviceInfo info;
+  bool on_gpu;
+  Plan plan{.environment = info.environment};
+  std::set<std::string> planned{};
+
+  // Throws Misfit.
+  void add(const Study& registered) {
+    require_fitting_files(registered, options);
+    const std::vector<VariantListing> variants = choose_variants(registered, options);
+    const Study& study = files.study(registered.name);
+    std::vector<ChosenCase> cases = choose_cases(study, options, files.input_for(study), on_gpu);
+    if (options.studies.empty() && !is_implied(study, cases, options)) return;
+    for (const VariantListing& listing : variants) {
+      const Variant& variant = *find_variant(study.name, listing.name);
+      const auto accepts = [&](const Case& problem) {
+        return variant.launch_for(problem) != nullptr;
+      };
+      if (variant.is_users) add_accepted_cases(cases, study, options, accepts);
+    }
+    plan.baselines[study.name] = choose_baseline(study, options);
+    for (const int wave : choose_waves(options, info, on_gpu)) {
+      for (ChosenCase chosen : cases) {
+        chosen.problem.wave = wave;
+        add_job(study, chosen, variants);
+      }
+    }
+  }
+
+  void add_job(const Study& study, const ChosenCase& chosen,
+               const std::vector<VariantListing>& variants) {
+    Job job{.study = study.name,
+            .problem = chosen.problem,
+            .variants = variants,
+            .from_file = options.has_files(),
+            .timed = on_gpu && chosen.compared && !options.no_timing && !options.once &&
+                     element_count(chosen.problem.shape) > 0,
+            .counted = chosen.compared,
+            .limits_only = chosen.limits_only,
+            .saved = !options.output.empty()};
+    require_room(study, job, info, on_gpu, options);
+    if (job.saved && !options.output.ends_with(".npz") &&
+        std::ranges::count_if(study.operands(job.problem), is_written) > 1) {
+      throw UserError(study.name +
+                      " has several outputs, so --output needs a name that ends in .npz");
+    }
+    if (study.from_files) job.problem.values = files.problem(study).values_label();
+    if (InputFile* file = files.input_for(study)) {
+      job.problem.values = file->values_label();
+      file->array_for(job.problem);  // refuses values that the type cannot hold
+    }
+    if (planned.insert(case_name(job.study, job.problem)).second) plan.jobs.push_back(job);
+  }
+};
+
 }  // namespace
 
-Plan make_plan(const RunOptions& options, Device& device, InputFile* file) {
-  const DeviceInfo info = device.info();
-  const bool on_gpu = device.timer() != nullptr;
+Plan make_plan(const RunOptions& options, Device& device, UserFiles& files) {
   const Studies studies = choose_studies(options);
   require_known_names(options, studies);
-  const std::vector<int> waves = choose_waves(options, info, on_gpu);
+  Planner planner{options, files, device.info(), device.timer() != nullptr};
+  Plan& plan = planner.plan;
+  plan.warnings = unused_file_warnings(options, studies);
 
-  Plan plan{.environment = info.environment};
-  std::set<std::string> planned;
   std::string first_misfit;
   for (const Study* study : studies) {
     try {
-      const std::vector<VariantListing> variants = choose_variants(*study, options);
-      const std::vector<ChosenCase> cases = choose_cases(*study, options, file, on_gpu);
-      if (options.studies.empty() && !is_implied(*study, cases, options)) continue;
-      const bool has_baseline = find_variant(study->name, options.baseline) != nullptr;
-      plan.baselines[study->name] = has_baseline ? options.baseline : study->baseline;
-      for (const int wave : waves) {
-        for (const ChosenCase& chosen : cases) {
-          Job job{.study = study->name,
-                  .problem = chosen.problem,
-                  .variants = variants,
-                  .from_file = file != nullptr,
-                  .timed = on_gpu && chosen.compared && !options.no_timing && !options.once &&
-                           element_count(chosen.problem.shape) > 0,
-                  .counted = chosen.compared,
-                  .limits_only = chosen.limits_only,
-                  .saved = !options.output.empty()};
-          job.problem.wave = wave;
-          require_room(*study, job, info, on_gpu, options);
-          if (file != nullptr) {
-            job.problem.values = file->values_label();
-            file->array_for(job.problem);  // refuses values that the type cannot hold
-          }
-          if (planned.insert(case_name(job.study, job.problem)).second) plan.jobs.push_back(job);
-        }
-      }
+      planner.add(*study);
     } catch (const Misfit& misfit) {
       if (!options.studies.empty()) throw UserError(misfit.reason);
       if (first_misfit.empty()) first_misfit = misfit.reason;
@@ -172,7 +255,10 @@ Plan make_plan(const RunOptions& options, Device& device, InputFile* file) {
     require_one_case(plan.jobs, "--once");
     if (plan.jobs.front().variants.size() != 1) throw UserError("--once needs one --variant");
   }
-  if (options.shard) keep_shard(plan.jobs, *options.shard);
+  if (options.shard) {
+    plan.environment.plan_digest = plan_digest(plan.jobs);
+    keep_shard(plan.jobs, *options.shard);
+  }
   return plan;
 }
 

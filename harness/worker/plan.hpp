@@ -4,11 +4,11 @@
 #include "harness/backends/device.hpp"
 #include "harness/flags/options.hpp"
 #include "harness/protocol/messages.hpp"
-#include "harness/worker/input_file.hpp"
+#include "harness/worker/user_files.hpp"
 
 namespace kstudy {
 
 // Throws UserError.
-Plan make_plan(const RunOptions& options, Device& device, InputFile* file);
+Plan make_plan(const RunOptions& options, Device& device, UserFiles& files);
 
 }  // namespace kstudy

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <deque>
 #include <filesystem>
-#include <set>
 
 #include "base/user_error.hpp"
 #include "harness/flags/unknown_name.hpp"
@@ -19,7 +18,7 @@ namespace {
 struct Registry {
   std::deque<Study> studies;
   std::deque<Variant> variants;
-  std::set<std::string> users_studies;
+  std::map<std::string, std::set<std::string>> studies_by_user_file;
 };
 
 Registry& registry() {
@@ -27,27 +26,73 @@ Registry& registry() {
   return instance;
 }
 
-void load_user_library(const std::filesystem::path& path) {
+void load_user_library(const Library& library) {
   Registry& all = registry();
+  const std::filesystem::path path = std::filesystem::absolute(library.path);
+  const std::string file = path.stem();
   const std::size_t studies = all.studies.size();
   const std::size_t variants = all.variants.size();
-  if (dlopen(std::filesystem::absolute(path).c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr) {
-    throw UserError(fmt::format("cannot load {}: {}", path.stem().string(), dlerror()));
+  if (dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr) {
+    throw UserError(fmt::format("cannot load {}: {}", file, dlerror()));
   }
   if (all.studies.size() == studies && all.variants.size() == variants) {
-    throw UserError(fmt::format("{} has no KSTUDY_VARIANT or KSTUDY_STUDY", path.stem().string()));
+    throw UserError(fmt::format("{} has no KSTUDY_VARIANT or KSTUDY_STUDY", file));
   }
-  for (std::size_t i = studies; i < all.studies.size(); ++i)
-    all.users_studies.insert(all.studies[i].name);
-  for (std::size_t i = variants; i < all.variants.size(); ++i)
-    all.users_studies.insert(all.variants[i].entry.study);
+  for (std::size_t i = studies; i < all.studies.size(); ++i) {
+    all.studies_by_user_file[file].insert(all.studies[i].name);
+  }
+  for (std::size_t i = variants; i < all.variants.size(); ++i) {
+    Variant& variant = all.variants[i];
+    all.studies_by_user_file[file].insert(variant.entry.study);
+    variant.is_users = true;
+    if (library.macros.empty()) continue;
+    variant.listing.configuration_of = variant.entry.name;
+    variant.listing.name = tuned_name(variant.listing.name, library.macros);
+    variant.listing.macros = library.macros;
+  }
+  // A combination of --tune is a configuration itself, and has none of its own.
+  std::erase_if(all.variants, [](const Variant& variant) {
+    return !variant.listing.macros.empty() && variant.entry.configuration != nullptr;
+  });
+}
+
+// A user's file may be older than a built-in name, so the user's wins.
+std::vector<std::string> drop_replaced(std::size_t built_in_studies) {
+  Registry& all = registry();
+  std::set<std::string> notes;
+  std::set<std::string> replaced_studies;
+  for (std::size_t i = built_in_studies; i-- > 0;) {
+    const std::string name = all.studies[i].name;
+    if (std::ranges::count(all.studies, name, &Study::name) == 1) continue;
+    all.studies.erase(all.studies.begin() + static_cast<std::ptrdiff_t>(i));
+    replaced_studies.insert(name);
+    notes.insert(fmt::format("your study {} replaces the built-in one", name));
+  }
+  std::set<std::pair<std::string, std::string>> own;
+  for (const Variant& variant : all.variants) {
+    if (variant.is_users && variant.entry.configuration == nullptr) {
+      own.emplace(variant.entry.study, variant.entry.name);
+    }
+  }
+  std::erase_if(all.variants, [&](const Variant& variant) {
+    const VariantEntry& entry = variant.entry;
+    if (variant.is_users) return false;
+    if (replaced_studies.contains(entry.study)) return true;
+    if (!own.contains({entry.study, entry.name})) return false;
+    notes.insert(
+        fmt::format("your variant {} replaces the built-in one of {}", entry.name, entry.study));
+    return true;
+  });
+  return {notes.begin(), notes.end()};
 }
 
 void check_study(const Study& study) {
   if (&study_named(study.name) != &study) {
     throw UserError(fmt::format("the study name '{}' is taken; choose another", study.name));
   }
-  if (!study.operands || !study.reference || study.dtypes.empty() || study.values.empty()) {
+  if (study.from_files) return;
+  if (!study.operands || !(study.reference || study.references) || study.dtypes.empty() ||
+      study.values.empty()) {
     throw UserError(
         fmt::format("study {} needs operands, reference, dtypes and values", study.name));
   }
@@ -101,14 +146,23 @@ void register_launch(std::size_t variant, const char* dtype, const char* op,
 void skip(const char* reason) { throw Skipped{reason}; }
 void fail_launch(const char* message) { throw LaunchFailed{message}; }
 
-void load_variants(const std::vector<std::string>& user_libraries) {
-  for (const std::string& library : user_libraries) load_user_library(library);
+LaunchFunction Variant::launch_for(const Case& problem) const {
+  auto found = launches.find({problem.dtype, problem.op});
+  if (found == launches.end()) found = launches.find({any_dtype, problem.op});
+  return found == launches.end() ? nullptr : found->second;
+}
+
+std::vector<std::string> load_variants(const std::vector<Library>& libraries) {
+  const std::size_t built_in_studies = registry().studies.size();
+  for (const Library& library : libraries) load_user_library(library);
+  std::vector<std::string> notes = drop_replaced(built_in_studies);
 
   for (const Study& study : registry().studies) check_study(study);
   for (Variant& variant : registry().variants) {
     check_variant(variant);
-    if (!variant.listing.configuration_of.empty()) inherit_traits(variant);
+    if (variant.entry.configuration != nullptr) inherit_traits(variant);
   }
+  return notes;
 }
 
 std::vector<const Study*> all_studies() {
@@ -126,7 +180,9 @@ const Study& study_named(const std::string& name) {
   throw UserError(unknown_name("study", name, names));
 }
 
-bool is_users(const Study& study) { return registry().users_studies.contains(study.name); }
+const std::map<std::string, std::set<std::string>>& studies_by_user_file() {
+  return registry().studies_by_user_file;
+}
 
 std::vector<const Variant*> variants_of(const std::string& study) {
   std::vector<const Variant*> variants;
@@ -152,6 +208,7 @@ Catalog make_catalog() {
       listing.variants.push_back(variant->listing);
     }
     for (const Param& param : study.params) listing.params[param.name] = param.description;
+    listing.from_files = study.from_files;
     catalog.studies.push_back(listing);
   }
   return catalog;

@@ -5,10 +5,12 @@
 #include <kstudy/study.hpp>
 
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "harness/flags/options.hpp"
 #include "harness/protocol/messages.hpp"
 
 namespace kstudy {
@@ -17,6 +19,10 @@ struct Variant {
   VariantListing listing;
   VariantEntry entry;
   std::map<std::pair<std::string, std::string>, LaunchFunction> launches;  // by dtype and op
+  bool is_users = false;
+
+  // Null if it does not accept the case's type and operation.
+  LaunchFunction launch_for(const Case& problem) const;
 };
 
 // What kstudy::skip and kstudy::fail_launch throw. They are not std::exceptions, so that a
@@ -28,14 +34,15 @@ struct LaunchFailed {
   std::string message;
 };
 
-// Adds the user's libraries to what is built in.
-// Throws UserError for a name that is taken or a variant that lacks its study.
-void load_variants(const std::vector<std::string>& user_libraries);
+// Adds the user's libraries to what is built in, and returns a note for each built-in study or
+// variant that they replace. Throws UserError for a name that the user gives twice, or a variant
+// that lacks its study.
+std::vector<std::string> load_variants(const std::vector<Library>& libraries);
 
 std::vector<const Study*> all_studies();
 const Study& study_named(const std::string& name);
-// Whether it, or one of its variants, came from a user's library.
-bool is_users(const Study& study);
+// For each of the user's files, by its name, the studies that it adds or adds variants to.
+const std::map<std::string, std::set<std::string>>& studies_by_user_file();
 
 // In the order of their registration, configurations included.
 std::vector<const Variant*> variants_of(const std::string& study);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/user_error.hpp"
+
 namespace kstudy {
 namespace {
 
@@ -17,6 +19,16 @@ constexpr std::array poisons{std::byte{0xc7}, std::byte{0x47}};
 struct LaunchThrew {
   std::string what;
 };
+
+// An empty grid is a mistake on any device, although its message names the limits too.
+bool only_passes_a_limit(const std::vector<Finding>& findings) {
+  return !findings.empty() && std::ranges::all_of(findings, [](const Finding& finding) {
+    const auto says = [&](const char* words) {
+      return finding.message.find(words) != std::string::npos;
+    };
+    return finding.kind == FindingKind::launch_error && says("limit") && !says(" has 0 ");
+  });
+}
 
 void* next_scratch(void* scratch, std::size_t bytes) {
   return static_cast<Scratch*>(scratch)->next(bytes);
@@ -32,21 +44,20 @@ Trial::Trial(Device& device, const Job& job, const Variant& variant, const Liste
       scratch_(device),
       result_(result_for(job, variant.listing)) {
   const Case& problem = job.problem;
-  const auto found = variant.launches.find({problem.dtype, problem.op});
+  launch_ = variant.launch_for(problem);
   if (variant.entry.unavailable != nullptr) {
     skip(variant.entry.unavailable);
-  } else if (found == variant.launches.end()) {
+  } else if (launch_ == nullptr) {
     skip(fmt::format("its launch does not accept {}{}{}", problem.dtype,
                      problem.op.empty() ? "" : " ", problem.op));
-  } else {
-    launch_ = found->second;
-    if (variant.entry.note != nullptr) result_.note = variant.entry.note;
+  } else if (variant.entry.note != nullptr) {
+    result_.note = variant.entry.note;
   }
 }
 
 void Trial::check(Workspace& workspace, LaunchOptions options, std::string_view when) {
   attempt(workspace, when, [&] {
-    options.output = workspace.output();
+    options.outputs = workspace.output_bytes();
     Observation seen = device_->observe([&] { launch(workspace); }, options);
     add(seen.findings);
     if (seen.completed) check_output(workspace);
@@ -92,7 +103,7 @@ void Trial::count(Workspace& small) {
 void Trial::attempt(Workspace& workspace, std::string_view when,
                     const std::function<void()>& launch_and_check) {
   if (!open_) return;
-  workspace.reset_output(poisons[launches_++ % poisons.size()]);
+  workspace.reset_outputs(poisons[launches_++ % poisons.size()]);
   std::optional<std::string> skip_reason;
   bool device_lost = false;
   (*listener_)(Launching{result_.variant});
@@ -115,6 +126,10 @@ void Trial::attempt(Workspace& workspace, std::string_view when,
   }
   (*listener_)(Launched{});
 
+  if (!result_.macros.empty() && !device_lost && only_passes_a_limit(result_.findings)) {
+    skip_reason = std::string(ruled_out_prefix) + result_.findings.front().message;
+    result_.findings.clear();
+  }
   if (!result_.findings.empty()) {
     for (Finding& finding : result_.findings) {
       if (!when.empty()) finding.message += fmt::format(" ({})", when);
@@ -133,14 +148,16 @@ void Trial::launch(Workspace& workspace) {
     launch_(workspace.arguments(), {result_.problem.wave, compute_units_, &scratch_, next_scratch});
   } catch (const DeviceError&) {
     throw;
+  } catch (const UserError& error) {
+    throw UserError(fmt::format("the launch of {}: {}", result_.variant, error.what()));
   } catch (const std::exception& error) {
     throw LaunchThrew{error.what()};
   }
 }
 
 void Trial::check_output(Workspace& workspace) {
-  const std::uint64_t digest = device_->digest(workspace.output());
-  const Judgement judgement = workspace.judge_output(digest);
+  const std::uint64_t digest = workspace.digest_outputs();
+  const Judgement judgement = workspace.judge_outputs(digest);
   add(judgement.findings);
   // The report describes the first launch: its input is the user's file, if there is one.
   if (result_.output_digest.empty()) {
@@ -165,6 +182,10 @@ void Trial::add(const std::vector<Finding>& findings) {
       result_.findings.push_back(finding);
     }
   }
+}
+
+void Trial::add_note(const std::string& text) {
+  if (!text.empty()) result_.note += (result_.note.empty() ? "" : "; ") + text;
 }
 
 void Trial::skip(std::string reason) {

@@ -39,6 +39,7 @@ class Trial {
   // The inputs are new, so the next output need not equal the last.
   void forget_output() { last_digest_.reset(); }
 
+  void add_note(const std::string& text);
   void skip(std::string reason);
   void finish();
 

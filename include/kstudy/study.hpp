@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -21,7 +23,7 @@ enum class Placement {
   parameter,  // a few values that the launch reads on the host; not counted as bytes moved
 };
 
-// One buffer of a case. A study has exactly one that is not an input.
+// One buffer of a case. At least one is not an input.
 struct Operand {
   std::string name{};
   Access access = Access::input;
@@ -41,7 +43,33 @@ struct WithinBounds {
   std::vector<double> bounds;
 };
 
-using Expected = std::variant<ExactBits, WithinBounds>;
+// NumPy's allclose: |actual - expected| <= atol + rtol * |expected|, and a NaN needs a NaN.
+// `values` may have a wider type than the output. The defaults follow the output's type; integers
+// are exact.
+struct Close {
+  Array values;
+  std::optional<double> rtol{};
+  std::optional<double> atol{};
+};
+
+using Expected = std::variant<ExactBits, WithinBounds, Close>;
+
+// What each output must be, by name.
+using Outputs = std::map<std::string, Expected>;
+
+// The input and in-place operands as they are before a launch, by name.
+class Inputs {
+ public:
+  Inputs(std::span<const Operand> operands, std::span<const Array> arrays)
+      : operands_(operands), arrays_(arrays) {}
+
+  // Throws if there is no such input.
+  const Array& operator[](std::string_view name) const;
+
+ private:
+  std::span<const Operand> operands_;
+  std::span<const Array> arrays_;
+};
 
 // What the ceiling does with as many bytes as the case moves.
 enum class Ceiling {
@@ -90,8 +118,8 @@ struct Study {
   std::function<void(const Case&, std::size_t operand, std::uint64_t seed, Array&)> fill =
       [](const Case&, std::size_t, std::uint64_t seed, Array& array) { fill_random(array, seed); };
 
-  // Gets the operands as they are before the launch; a pure output is an empty array.
-  // For a user's file, Case::values is not one of `values`.
+  // For one output. Gets the operands as they are before the launch; a pure output is an empty
+  // array. For a user's file, Case::values is not one of `values`.
   std::function<Expected(const Case&, std::span<const Array>)> reference{};
 
   // Optional: why the case has no answer, or "" if it has one.
@@ -105,6 +133,12 @@ struct Study {
 
   // Optional: the kind of values for the case's last launch, or "" for the case's own.
   std::function<std::string(const Case&)> last_values{};
+
+  // In place of `reference`, for any number of outputs.
+  std::function<Outputs(const Case&, const Inputs&)> references{};
+
+  // --input and --expected give the one case, its operands and its reference.
+  bool from_files = false;
 };
 
 void register_study(Study study);

@@ -82,21 +82,18 @@ void launch_problem(const Arguments& arguments, const LaunchContext& context) {
   Launch{}(problem, gpu);
 }
 
+// No `requires`, since --std c++17 compiles this too.
+template <class Problem, class = void>
+inline constexpr const char* op_of = "";
 template <class Problem>
-constexpr const char* op_of() {
-  if constexpr (requires { Problem::op; }) {
-    return Problem::op;
-  } else {
-    return "";
-  }
-}
+inline constexpr const char* op_of<Problem, std::void_t<decltype(Problem::op)>> = Problem::op;
 
 template <class Launch, class Problem, class Carrier = Problem>
 struct Offer {
   static void to([[maybe_unused]] std::size_t variant) {
     if constexpr (accepts<Launch, Problem>) {
       using Compiled = std::conditional_t<accepts<Launch, Carrier>, Carrier, Problem>;
-      register_launch(variant, Problem::dtype, op_of<Problem>(), launch_problem<Launch, Compiled>);
+      register_launch(variant, Problem::dtype, op_of<Problem>, launch_problem<Launch, Compiled>);
     }
   }
 };

@@ -105,9 +105,13 @@ std::string failure(const Result& result, bool open) {
                  element("b", name_of(finding.kind)) + " " + escaped(finding.message));
     if (const std::string code = source_lines(finding); !code.empty()) html += element("pre", code);
   }
+  if (!result.findings.empty()) {
+    html += element("p", fmt::format("Usual fix: {}", usual_fix(result.findings.front().kind)));
+  }
   if (!result.repeat.empty())
     html += element("small", "To repeat it:") + element("pre", result.repeat);
-  return folded(case_label(result.problem) + ": " + finding_kinds(result), html, open);
+  const std::string macros = result.macros.empty() ? "" : " with " + macro_flags(result.macros);
+  return folded(case_label(result.problem) + macros + ": " + finding_kinds(result), html, open);
 }
 
 }  // namespace

@@ -32,6 +32,7 @@ std::string verdict_cell(const Result& result, const std::string& letter) {
   if (result.status == Status::skipped) {
     return wrap(fmt::format(R"(td class="skip" title="{}")", escaped(result.reason)), "skipped");
   }
+  if (result.sampled) return R"(<td class="skip" title="Its values were not checked">sampled</td>)";
   return wrap(R"(td class="good")", letter.empty() ? "✓" : "✓ " + letter);
 }
 

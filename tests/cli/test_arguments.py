@@ -68,10 +68,11 @@ def test_every_command_has_help(kstudy, command):
     assert f"kstudy {command}" in done.stdout
 
 
-def test_list_shows_six_studies_and_the_whole_ladder(kstudy):
+def test_list_shows_the_studies_and_the_whole_ladder(kstudy):
     lines = kstudy("list").stdout.splitlines()
     studies = [line.split(":")[0] for line in lines if line[:1].isalpha()]
-    assert studies == "transpose reduction saxpy vector_add device_globals streams".split()
+    folders = {path.parent.name for path in kstudy.source.glob("variants/*/study.cpp")}
+    assert (studies[:2], set(studies)) == (["transpose", "reduction"], folders)
     ladder = "naive static_shared dynamic_shared shuffle shuffle_2d unroll inline_asm tuned vendor"
     for study in studies[:2]:
         names = [line.split()[0] for line in kstudy("list", study).stdout.splitlines()]
@@ -126,6 +127,18 @@ def test_shards_split_the_cases_and_keep_each_case_whole(kstudy):
     first, second = results("--shard", "1/2"), results("--shard", "2/2")
     assert sorted(first + second) == sorted(results())
     assert not {key[:2] for key in first} & {key[:2] for key in second}
+
+
+def test_shards_of_different_runs_do_not_merge_into_a_whole_report(kstudy):
+    def merged(*studies):
+        for index, study in enumerate(studies, 1):
+            flags = ["--shape=1", "--shape=2", "--variant=naive", "--no-timing"]
+            kstudy("run", study, *flags, f"--shard={index}/2", f"--json={index}.json")
+        said = kstudy("merge", "1.json", "2.json", "-o", "all.json").stderr
+        return json.loads((kstudy.folder / "all.json").read_text())["partial"], "different" in said
+
+    assert merged("saxpy", "saxpy") == (False, False)
+    assert merged("saxpy", "vector_add") == (True, True)
 
 
 def test_sweep_adds_the_declared_configurations(kstudy):

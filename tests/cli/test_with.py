@@ -1,6 +1,7 @@
 """`kstudy new` and --with, and what a run does when a user's variant goes wrong."""
 
 import json
+import os
 import shlex
 import signal
 import subprocess
@@ -9,30 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
-TINY = ["transpose", "--shape", "3x5", "--no-timing"]
-
-VARIANT = """#include <kstudy/transpose.hpp>
-#include <csignal>
-#include <unistd.h>
-{top}
-namespace {{
-__global__ void turn(float* out, const float* in, int rows, int cols) {{
-  for (int i = 0; i < rows * cols; ++i) out[i % cols * rows + i / cols] = in[i] + ({error});
-}}
-void launch(const kstudy::Transpose<float>& p, kstudy::Gpu&) {{
-  {before}
-  turn<<<1, 1>>>(p.out, p.in, p.rows, p.cols);
-}}
-}}
-KSTUDY_VARIANT(transpose, {name}, launch, "Mine");
-"""
-
-
-def write(kstudy, name="mine", *, file=None, top="", before="", error="0"):
-    path = kstudy.folder / (file or f"{name}.hip")
-    path.write_text(VARIANT.format(name=name, top=top, before=before, error=error))
-    return path
+from own_variant import TINY, write
 
 
 def verdicts(report):
@@ -66,10 +44,47 @@ def test_a_compile_error_is_shown_at_the_users_line(kstudy):
     assert "mine.hip:10" in done.stderr or "mine.hip(10)" in done.stderr
 
 
-def test_a_name_that_is_taken_is_refused(kstudy):
-    done = kstudy("run", *TINY, "--with", write(kstudy, "naive"))
+def test_a_users_variant_replaces_a_built_in_one_but_not_another_of_theirs(kstudy):
+    flags = [*TINY, "--with", write(kstudy, "naive", error="1"), "--variant", "naive"]
+    report = kstudy.run(*flags, status=1)
+    assert verdicts(report) == {("naive", 3, 5): ["wrong_result"]}
+    assert report["warnings"] == ["your variant naive replaces the built-in one of transpose"]
+    done = kstudy("run", *flags, "--with", write(kstudy, "naive", file="twin.hip"))
     assert done.returncode == 2
     assert "'naive' is taken" in done.stderr
+
+
+def test_a_file_for_another_study_is_not_passed_over_in_silence(kstudy):
+    flags = ["saxpy", "--shape", "5", "--with", write(kstudy)]
+    done = kstudy("run", *flags)
+    assert done.returncode == 2
+    assert "mine.hip is for the study transpose" in done.stderr
+    [warning] = kstudy.run(*flags, "--variant", "naive", "--no-timing")["warnings"]
+    assert warning in done.stderr
+
+
+def test_the_default_suite_has_cases_for_a_variant_of_one_type_and_operation(kstudy):
+    (kstudy.folder / "mine.hip").write_text("""#include <kstudy/reduction.hpp>
+    __global__ void first(std::int64_t* out, const std::int64_t* in) { *out = *in; }
+    void launch(const kstudy::Reduction<std::int64_t, kstudy::Max>& p, kstudy::Gpu&) {
+      first<<<1, 1>>>(p.out, p.in);
+    }
+    KSTUDY_VARIANT(reduction, mine, launch, "Mine");""")
+    results = kstudy.run("--with", "mine.hip", "--variant", "mine", status=1)["results"]
+    failed = [r["case"] for r in results if r["status"] == "failed"]
+    assert {(case["dtype"], case["op"]) for case in failed} == {("i64", "max")}
+
+
+def test_a_closed_pipe_is_no_crash_of_a_variant_that_prints(kstudy):
+    write(kstudy, before='puts("launched"); fflush(stdout);')
+    reader, writer = os.pipe()
+    os.close(reader)
+    flags = ["--with", "mine.hip", "--variant", "mine", "--backend", kstudy.backend]
+    command = [kstudy.program, "run", *TINY, *flags, "--json", "report.json"]
+    done = subprocess.run(command, cwd=kstudy.folder, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.stderr == b""
+    assert verdicts(json.loads((kstudy.folder / "report.json").read_text())) == {("mine", 3, 5): []}
 
 
 def test_a_file_with_no_variant_is_refused(kstudy):

@@ -56,15 +56,23 @@ struct HostDevice : Device, Timer {
 // x = -x, in place, on 1000 floats.
 void add_study() {
   register_study({.name = "negate",
+                  .values = {"random", "ones"},
                   .operands =
                       [](const Case& c) {
                         return std::vector<Operand>{{"x", Access::in_place, "f32", c.shape}};
+                      },
+                  .fill =
+                      [](const Case& c, std::size_t, std::uint64_t seed, Array& x) {
+                        fill_with(x, [&](std::size_t i) {
+                          return c.values == "ones" ? 1 : random_between(seed, i, 2, 3);
+                        });
                       },
                   .reference = [](const Case& c, std::span<const Array> in) -> Expected {
                     Array values("f32", c.shape);
                     fill_with(values, [&](std::size_t i) { return -in[0].get(i); });
                     return ExactBits{std::move(values)};
-                  }});
+                  },
+                  .last_values = [](const Case&) { return "ones"; }});
 }
 
 void negate(const Arguments& arguments, const LaunchContext&) {
@@ -79,7 +87,8 @@ std::vector<Result> run_timed(const char* name, LaunchFunction launch) {
   HostDevice device;
   const RunOptions options;
   std::vector<Result> results;
-  JobRunner(device, options, nullptr, [&](const Message& message) {
+  UserFiles files(options);
+  JobRunner(device, options, files, [&](const Message& message) {
     if (const auto* result = std::get_if<Result>(&message)) results.push_back(*result);
   }).run({.study = "negate", .problem = {{1000}, "f32"}, .variants = {{name}}, .timed = true});
   return results;
@@ -122,6 +131,14 @@ TEST_CASE("a variant that replays its answer while timed fails on the fresh inpu
     }
   };
   check_failed_as(run_timed("replay", replay)[0], FindingKind::wrong_result, "after timing");
+}
+
+TEST_CASE("the last launch, and no timed one, gets the study's last values") {
+  const auto keep_ones = [](const Arguments& arguments, const LaunchContext& context) {
+    if (*arguments.operand<float>(0) != 1) negate(arguments, context);
+  };
+  check_failed_as(run_timed("keep_ones", keep_ones)[0], FindingKind::wrong_result,
+                  "of the kind ones, after timing");
 }
 
 TEST_CASE("a write just past a buffer is found by its guard") {

@@ -58,6 +58,18 @@ TEST_CASE("a contestant over its time budget stops early") {
         4);
 }
 
+TEST_CASE("a clear loser of a race stops early, and a near one and an outsider do not") {
+  int left = 3;
+  const std::vector<TakeSample> contestants{
+      [] { return 100.0; }, [] { return 102.0; }, [] { return 200.0; }, [] { return 300.0; },
+      [&] { return left-- > 0 ? std::optional(1.0) : std::nullopt; }};
+  const auto samples =
+      interleave(contestants, [] {}, {.budget_seconds = 1e9, .races = {"a", "a", "a", "", "a"}});
+  std::vector<std::size_t> counts;
+  std::ranges::transform(samples, std::back_inserter(counts), std::ranges::size);
+  CHECK(counts == std::vector<std::size_t>{25, 25, 9, 25, 3});
+}
+
 TEST_CASE("a clock that falls between cases is reported, and one bad reading is not") {
   ClockWatch watch;
   for (const double rate : {100, 100, 100, 50, 100, 100, 100, 100}) watch.add(rate);

@@ -145,3 +145,35 @@ def test_a_modelled_cost_that_rose_is_shown_but_is_no_regression(kstudy):
     old, new = ([result("k", counters={"modelled_cost": cost})] for cost in (100, 150))
     done = compared(kstudy, old, new)
     assert done.returncode == 0 and "a model" in done.stdout and "+50.0%" in done.stdout
+
+
+def modelled(cost):
+    counters = {"shape": [64, 64], "load_requests": 1, "modelled_cost": cost}
+    return result("mine", counters=counters)
+
+
+@pytest.mark.parametrize(
+    ("new", "status"),
+    [
+        ([modelled(102)], 0),
+        ([modelled(50), result("added")], 0),
+        ([modelled(104)], 1),
+        ([result("other")], 1),
+        ([result("mine", status="skipped", reason="no")], 1),
+    ],
+)
+def test_strict_also_fails_for_a_dearer_model_and_a_lost_result(kstudy, new, status):
+    assert compared(kstudy, [modelled(100)], new).returncode == 0
+    assert compared(kstudy, [modelled(100)], new, "--strict").returncode == status
+
+
+def test_markdown_has_the_same_rows_and_status(kstudy):
+    done = compared(kstudy, [modelled(100)], [modelled(190)], "--strict", "--format", "markdown")
+    assert done.returncode == 1
+    [line] = [line for line in done.stdout.splitlines() if "mine" in line]
+    assert [cell.strip() for cell in line.split("|")[4:-1]] == [
+        "100",
+        "190",
+        "+90.0%",
+        "REGRESSION",
+    ]

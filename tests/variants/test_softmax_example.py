@@ -42,3 +42,16 @@ def test_a_variant_that_keeps_the_maximum_in_fails_on_large_values(example):
     assert "unshifted" in passed(example.run("softmax", *args))
     report = example.run("softmax", *args, "--values", "large", status=1)
     assert finding_kinds(report, "unshifted") == {"wrong_result"}
+
+
+def test_a_running_maximum_that_meets_minus_infinity_fails_the_check_suite(example):
+    old = "total += expf(x[col] - largest);"
+    running = """{
+      const float before = col == 0 ? -INFINITY : largest;
+      largest = fmaxf(before, x[col]);
+      total = total * expf(before - largest) + expf(x[col] - largest);
+    }"""
+    mutant = edited_copy(example, "examples/softmax/naive.hip", "running", old, running)
+    args = [*FILES, "--with", mutant, "--variant", "running", "--suite", "check"]
+    results = example.run("softmax", *args, status=1)["results"]
+    assert {r["case"]["values"] for r in results if r["status"] == "failed"} == {"masked"}

@@ -21,6 +21,7 @@ namespace {
 // Ends an observation, and leaves nothing of it behind for the next.
 Observation finish() {
   watching_host = false;
+  timed_outputs = {};
   report_pending_error();
   const double modelled_cost = stop_timer();
   Observation observation{.findings = take_findings(), .completed = !cut_short};
@@ -83,7 +84,7 @@ class EmulatedDevice final : public Device {
     counting = options.count;
     reverse_order = options.reversed;
     limits_only = options.limits_only;
-    timed_output = options.output;
+    timed_outputs = options.outputs;
     watching_host = true;
     try {
       launch();

@@ -78,8 +78,8 @@ class GpuDevice : public Device {
       copy(on_host.data(), bytes.data(), bytes.size());
       return host_digest(on_host);
     }
-    enqueue_digest(bytes, digests_.get());
-    return taken_digest(0, bytes);
+    enqueue_digest(bytes, digest_.get());
+    return taken_digest(digest_.get(), bytes);
   }
 
   Observation observe(const std::function<void()>& launch, const LaunchOptions& options) override {
@@ -91,7 +91,7 @@ class GpuDevice : public Device {
     };
     std::optional<Finding> untimed;
     if (own_kernels_) {
-      untimed = find_untimed_work(logged_launch, options.output);
+      untimed = find_untimed_work(logged_launch, options.outputs);
     } else {
       logged_launch();
       require(hipDeviceSynchronize());
@@ -123,35 +123,44 @@ class GpuDevice : public Device {
     return false;
   }
 
-  // Takes the output's digest where the timer would start and where it would stop. Work that the
+  // Takes each output's digest where the timer would start and where it would stop. Work that the
   // timer would miss changes the output before the first or after the second.
   std::optional<Finding> find_untimed_work(const std::function<void()>& launch,
-                                           std::span<const std::byte> output) {
-    const std::uint64_t before = digest(output);
+                                           const std::vector<std::span<const std::byte>>& outputs) {
+    const std::size_t count = outputs.size();
+    const Memory<unsigned long long> taken = gpu::allocate<unsigned long long>(2 * count, false);
+    std::vector<std::uint64_t> before(count);
+    for (std::size_t i = 0; i < count; ++i) before[i] = digest(outputs[i]);
     gate_.hold_while([&] {
-      enqueue_digest(output, &digests_[1]);
+      for (std::size_t i = 0; i < count; ++i) enqueue_digest(outputs[i], &taken[i]);
       launch();
-      enqueue_digest(output, &digests_[2]);
+      for (std::size_t i = 0; i < count; ++i) enqueue_digest(outputs[i], &taken[count + i]);
     });
     require(hipDeviceSynchronize());
-    const bool early = taken_digest(1, output) != before;
-    if (!early && taken_digest(2, output) == digest(output)) return std::nullopt;
+    bool early = false;
+    bool late = false;
+    for (std::size_t i = 0; i < count; ++i) {
+      early |= taken_digest(&taken[i], outputs[i]) != before[i];
+      late |= taken_digest(&taken[count + i], outputs[i]) != digest(outputs[i]);
+    }
+    if (!early && !late) return std::nullopt;
     return Finding{FindingKind::untimed_work,
                    std::string("the output changed ") +
                        (early ? "before the timer would start" : "after the timer would stop") +
                        "; fork other streams from gpu.stream and join them to it, with events"};
   }
 
-  std::uint64_t taken_digest(int slot, std::span<const std::byte> bytes) {
+  static std::uint64_t taken_digest(const unsigned long long* on_device,
+                                    std::span<const std::byte> bytes) {
     unsigned long long sum = 0;
-    require(hipMemcpy(&sum, &digests_[slot], sizeof sum, hipMemcpyDeviceToHost));
+    require(hipMemcpy(&sum, on_device, sizeof sum, hipMemcpyDeviceToHost));
     return sum + bytes.size();
   }
 
   hipDeviceProp_t properties_{};
   DeviceInfo info_;
   std::vector<Block> owned_;  // std::map crashes hipcc 5.2 in C++20
-  Memory<unsigned long long> digests_ = gpu::allocate<unsigned long long>(3, false);
+  Memory<unsigned long long> digest_ = gpu::allocate<unsigned long long>(1, false);
   Gate gate_;
   std::unique_ptr<Timer> timer_;
   bool own_kernels_ = true;

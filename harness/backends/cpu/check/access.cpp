@@ -137,7 +137,10 @@ void host_access(const Frame* frame, std::uintptr_t address, std::size_t bytes, 
   if (use == Use::read)
     return shadow_access<Use::read>(*region, address - region->begin, bytes, stamp);
   shadow_access<Use::write>(*region, address - region->begin, bytes, stamp);
-  if (address - reinterpret_cast<std::uintptr_t>(timed_output.data()) < timed_output.size() &&
+  const auto holds_it = [&](std::span<const std::byte> output) {
+    return address - reinterpret_cast<std::uintptr_t>(output.data()) < output.size();
+  };
+  if (std::any_of(timed_outputs.begin(), timed_outputs.end(), holds_it) &&
       !timer_has_started_for_host()) {
     report(FindingKind::untimed_work, {{&site}}, [](const Names& who) {
       return who[0] + " writes the output before the timer starts; do the work on the device";

@@ -12,7 +12,7 @@ namespace kstudy::emulator {
 // Set on the thread that runs a launch function, while that function's own code runs.
 [[gnu::tls_model("local-exec")]] inline constinit thread_local bool watching_host = false;
 // Host code may write this only once the timer has started.
-inline constinit std::span<const std::byte> timed_output;
+inline constinit std::span<const std::span<const std::byte>> timed_outputs;
 
 enum class Manner : std::uint8_t {
   plain,
