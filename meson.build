@@ -19,7 +19,9 @@ if meson.is_subproject()
   add_project_arguments('-std=c++20', language: 'cpp')
 endif
 
-fmt_dep = dependency('fmt', include_type: 'system')
+# <fmt/core.h> compiles fastest, but newer releases declare fmt::format there only on request.
+fmt_dep = declare_dependency(dependencies: dependency('fmt', include_type: 'system'),
+  compile_args: '-DFMT_DEPRECATED_HEAVY_CORE')
 json_dep = dependency('nlohmann_json', include_type: 'system')
 cli11_dep = dependency('CLI11', include_type: 'system')
 threads_dep = dependency('threads')
@@ -43,6 +45,7 @@ endforeach
 private_lib_from_bin = toolchains.get('private_lib_from_bin')
 
 subdir('base')
+subdir('emulator')
 subdir('reports')
 subdir('variants')
 subdir('harness')
@@ -50,30 +53,29 @@ subdir('harness')
 workers = []
 backend_entries = []
 foreach name, backend : backends
-  objects = backend_objects[name]
+  objects = backend_objects[name].get('', [])
   libraries = []
   link_args = []
-  if name == 'cpu'
-    # Instrumented inline functions must not mix with the worker's own.
-    libraries = shared_library('kstudy-variants-cpu', objects,
+  foreach wave : backend.get('waves', [])
+    # Inline functions must not mix with the worker's own, nor with those of the other wave size.
+    libraries += shared_library('kstudy-variants-cpu' + wave, backend_objects[name][wave],
       link_args: '-Wl,-Bsymbolic', link_language: 'cpp', override_options: ['b_lundef=false'],
       install: true, install_dir: private_lib_dir)
-    objects = []
     # The variants register themselves, so the linker sees no need for their library.
-    link_args = ['-Wl,--no-as-needed', libraries.full_path()]
-  endif
+    link_args += ['-Wl,--no-as-needed', libraries[-1].full_path()]
+  endforeach
   workers += executable('kstudy-worker-' + name, objects,
     dependencies: [worker_dep, backend['dependency']], link_with: libraries,
     export_dynamic: true, link_args: link_args,
     install: true, install_rpath: backend['rpath'])
-  backend_entries += '{"@0@", "@1@", {"@2@"}, {"@3@"}}'.format(
-    name, backend['compiler'], '", "'.join(backend['compile']), '", "'.join(backend['shared']))
+  backend_entries += '{"@0@", "@1@", {"@2@"}}'.format(
+    name, backend['compiler'], '", "'.join(backend['compile']))
 endforeach
 
 toolchains.set('version', meson.project_version())
 toolchains.set('source', meson.current_source_dir())
 toolchains.set('backends', ', '.join(backend_entries))
-toolchains.set('host', '{"host", "@0@", {"@1@", "-std=c++20", "-O2", "-fPIC"}, {"-shared"}}'.format(
+toolchains.set('host', '{"host", "@0@", {"@1@", "-std=c++20", "-O2", "-fPIC"}}'.format(
   host_compiler, cxx.cmd_array().get(-1)))
 kstudy = executable('kstudy', cli_sources,
   configure_file(input: 'harness/cli/toolchains.hpp.in', output: 'toolchains.hpp',

@@ -33,6 +33,10 @@ void put_text(Json& object, const char* key, const std::string& value) {
   if (!value.empty()) object[key] = text(value);
 }
 
+void put_texts(Json& object, const char* key, const std::map<std::string, std::string>& values) {
+  for (const auto& [name, value] : values) object[key][text(name).get<std::string>()] = text(value);
+}
+
 void put_count(Json& object, const char* key, std::uint64_t value) {
   if (value != 0) object[key] = value;
 }
@@ -56,6 +60,8 @@ Json site_json(const Site& site) {
   Json json = source_json(site.source);
   if (!site.block.empty()) json["block"] = site.block;
   if (!site.thread.empty()) json["thread"] = site.thread;
+  put_count(json, "column", site.column);
+  if (!site.callers.empty()) json["callers"] = array_of(site.callers, source_json);
   return json;
 }
 
@@ -178,6 +184,8 @@ void to_json(Json& json, const Case& problem) {
   put_text(json, "op", problem.op);
   json["values"] = text(problem.values);
   json["offset"] = problem.offset;
+  put_count(json, "stagger", problem.stagger);
+  put_texts(json, "params", problem.params);
   json["wave"] = problem.wave;
   json["memory"] = text(problem.memory);
   json["cache"] = text(problem.cache);
@@ -195,12 +203,14 @@ void to_json(Json& json, const Result& result) {
   json["study"] = text(result.study);
   json["variant"] = text(result.variant);
   put_text(json, "configuration_of", result.configuration_of);
+  put_texts(json, "macros", result.macros);
   json["role"] = name_of(result.role);
   json["description"] = text(result.description);
   json["case"] = result.problem;
   put_text(json["case"], "id", result.saved_case_id);
   json["status"] = name_of(result.status);
   put_text(json, "reason", result.reason);
+  if (result.sampled) json["sampled"] = true;
   put_text(json, "note", result.note);
   put_text(json, "output_digest", result.output_digest);
   put_text(json, "output_value", result.output_value);
@@ -241,6 +251,7 @@ void to_json(Json& json, const Environment& environment) {
     json["shard"]["index"] = environment.shard->index;
     json["shard"]["count"] = environment.shard->count;
   }
+  put_text(json, "plan_digest", environment.plan_digest);
   if (environment.interrupted) json["interrupted"] = true;
 }
 

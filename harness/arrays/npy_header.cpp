@@ -1,6 +1,7 @@
 #include "harness/arrays/npy_header.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -17,6 +18,11 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "\x93NUMPY";
 constexpr std::uint64_t longest_header = 1 << 20;
+
+// NumPy has no bf16, and saves that of ml_dtypes and JAX as two opaque bytes.
+std::string type_code(const Dtype& dtype) {
+  return dtype.name == "bf16" ? "V2" : dtype.kind + std::to_string(dtype.size);
+}
 
 // Reads the Python dictionary literal that describes the array.
 class DictionaryParser {
@@ -107,7 +113,7 @@ class DictionaryParser {
     header.swapped = code.starts_with('>');
     if (code.find_first_of("<>|=") == 0) code.remove_prefix(1);
     for (const Dtype& dtype : all_dtypes()) {
-      if (code == dtype.kind + std::to_string(dtype.size)) {
+      if (code == type_code(dtype)) {
         header.dtype = &dtype;
         return;
       }
@@ -127,8 +133,11 @@ class DictionaryParser {
 }  // namespace
 
 NpyHeader read_npy_header(std::istream& file, const std::string& name) {
-  std::uint64_t left = file.seekg(0, std::ios::end).tellg();
-  file.seekg(0);
+  const std::uint64_t size = file.seekg(0, std::ios::end).tellg();
+  return read_npy_header(file.seekg(0), size, name);
+}
+
+NpyHeader read_npy_header(std::istream& file, std::uint64_t left, const std::string& name) {
   const auto read = [&](std::uint64_t count) {
     if (count > left) throw UserError(name + " is truncated: it ends inside its header");
     std::string bytes(count, '\0');
@@ -168,8 +177,8 @@ NpyHeader read_npy_header(std::istream& file, const std::string& name) {
 }
 
 std::string npy_header_bytes(const Dtype& dtype, const Shape& shape) {
-  std::string text = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                 dtype.size == 1 ? '|' : '<', dtype.kind, dtype.size,
+  std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                 dtype.size == 1 ? '|' : '<', type_code(dtype),
                                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   constexpr std::size_t prefix = magic.size() + 4;
   text.append(63 - (prefix + text.size()) % 64, ' ').push_back('\n');  // data starts aligned

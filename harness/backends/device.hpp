@@ -21,6 +21,7 @@ struct DeviceInfo {
   Environment environment{};  // the fields from `backend` to `pin_gb_per_s`
   int wave_size = 32;
   std::uint64_t free_bytes = 0;
+  std::uint64_t flush_bytes = 0;  // what the timer allocates to empty the cache
 };
 
 // A buffer of `bytes` with `guard_before` and `guard_after` bytes around it that belong to the
@@ -35,9 +36,10 @@ struct Allocation {
 };
 
 struct LaunchOptions {
-  std::span<const std::byte> output{};  // must change only while the timer would run
-  bool reversed = false;                // emulator: run blocks and threads in the opposite order
-  bool count = false;                   // emulator: take counters
+  // They must change only while the timer would run.
+  std::vector<std::span<const std::byte>> outputs{};
+  bool reversed = false;     // emulator: run blocks and threads in the opposite order
+  bool count = false;        // emulator: take counters
   bool limits_only = false;  // emulator: hold launches against the limits, but run no kernel
 };
 
@@ -70,7 +72,9 @@ class Timer {
   virtual double time(const std::function<void()>& launch, bool cold) = 0;
   // The compute clock now, in an arbitrary but steady unit.
   virtual double clock_rate() = 0;
-  virtual std::unique_ptr<CeilingRun> ceiling(Ceiling kind, std::uint64_t bytes, bool pinned) = 0;
+  // `written` of the `bytes` are the outputs'.
+  virtual std::unique_ptr<CeilingRun> ceiling(Ceiling kind, std::uint64_t bytes,
+                                              std::uint64_t written, bool pinned) = 0;
 };
 
 // Every call returns with the device idle, but for allocate() and fill() inside a launch, which

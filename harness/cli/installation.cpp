@@ -22,7 +22,8 @@ std::vector<Backend> built_backends() {
   for (Backend& backend : backends) {
     if (backend.name != "cpu") continue;
     backend.compile.insert(backend.compile.begin(),
-                           beside_program("harness/backends/cpu", ".") / "kstudy-emulator-cc");
+                           beside_program("emulator", ".") / "kstudy-emulator-cc");
+    backend.wave = 32;
   }
   return backends;
 }

@@ -12,7 +12,7 @@ struct Backend {
   std::string name;
   std::string compiler;              // with its version
   std::vector<std::string> compile;  // the command that the built-in variants were compiled with
-  std::vector<std::string> shared;   // what makes it produce a loadable library
+  int wave = 0;                      // for which the emulator compiles
 };
 
 // GPUs first.

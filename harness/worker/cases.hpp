@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/protocol/options.hpp"
+#include "harness/flags/options.hpp"
 #include "harness/worker/input_file.hpp"
 
 namespace kstudy {
@@ -25,5 +25,10 @@ struct Misfit {
 // Throws Misfit.
 std::vector<ChosenCase> choose_cases(const Study& study, const RunOptions& options,
                                      const InputFile* file, bool on_gpu);
+
+// If the default suite compares nothing that a variant accepts, adds its cases once more, in the
+// first type and operation that the variant accepts and the flags allow.
+void add_accepted_cases(std::vector<ChosenCase>& cases, const Study& study,
+                        const RunOptions& options, const std::function<bool(const Case&)>& accepts);
 
 }  // namespace kstudy

@@ -1,10 +1,11 @@
 #include "harness/worker/job_runner.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "harness/arrays/npy.hpp"
+#include "harness/arrays/array_files.hpp"
 #include "harness/protocol/model_case.hpp"
 #include "harness/timing/interleave.hpp"
 #include "harness/timing/samples.hpp"
@@ -15,9 +16,9 @@ namespace {
 bool any_open(std::span<Trial> trials) { return std::ranges::any_of(trials, &Trial::is_open); }
 
 void load_inputs(Workspace& workspace, std::span<Trial> trials, std::uint64_t seed,
-                 const Array* file) {
+                 const Array* file, const std::string& values = "") {
   if (!any_open(trials)) return;
-  workspace.load(seed, file);
+  workspace.load(seed, file, values);
   for (Trial& trial : trials) {
     trial.forget_output();
     const char* reason = trial.variant().entry.finite_only;
@@ -26,9 +27,10 @@ void load_inputs(Workspace& workspace, std::span<Trial> trials, std::uint64_t se
 }
 
 const char* description_of(Ceiling ceiling) {
-  return ceiling == Ceiling::copy   ? "A plain copy of as many bytes"
-         : ceiling == Ceiling::read ? "A plain read of as many bytes"
-                                    : "Plain copies to and from the device, both at once";
+  return ceiling == Ceiling::copy             ? "A plain copy of as many bytes"
+         : ceiling == Ceiling::read           ? "A plain read of as many bytes"
+         : ceiling == Ceiling::read_and_write ? "Plain reads and writes of as many bytes"
+                                              : "Plain copies to and from the device, both at once";
 }
 
 // Precedes a sample by a launch of the same variant. That makes the cache hot, where it should be.
@@ -45,7 +47,7 @@ TakeSample warmed(const TakeSample& sample, const Job& job) {
 }  // namespace
 
 void JobRunner::run(const Job& job) {
-  const Study& study = study_named(job.study);
+  const Study& study = files_.study(job.study);
   if (device_.timer() == nullptr) device_.set_wave_size(job.problem.wave);
 
   const std::string no_answer = study.skip_reason ? study.skip_reason(job.problem) : "";
@@ -58,7 +60,7 @@ void JobRunner::run(const Job& job) {
   std::vector<Trial> trials;
   for (const VariantListing& listing : job.variants) {
     // With --emulate, a variant may exist on the GPU alone.
-    if (const Variant* variant = find_variant(job.study, listing.name)) {
+    if (const Variant* variant = find_variant(job.study, listing.name, job.problem.wave)) {
       trials.emplace_back(device_, job, *variant, listener);
       if (!no_answer.empty()) trials.back().skip(no_answer);
     }
@@ -73,23 +75,33 @@ void JobRunner::run(const Job& job) {
 
 void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Trial> trials) {
   const bool counted = job.counted && device_.timer() == nullptr;
-  const bool counted_here = counted && model_case(job.problem) == job.problem;
-  const Array* file = job.from_file ? &file_->array_for(job.problem) : nullptr;
+  const bool counted_here = counted && (study.from_files || model_case(job.problem) == job.problem);
+  InputFile* input = job.from_file ? files_.input_for(study) : nullptr;
+  const Array* file = input != nullptr ? &input->array_for(job.problem) : nullptr;
   Workspace workspace(device_, study, job.problem);
 
-  std::map<std::string, Array> outputs;  // by digest, for --output
+  std::map<std::string, std::vector<NamedArray>> outputs;  // by digest, for --output
   load_inputs(workspace, trials, seed(0), file);
+  for (const std::string& warning : workspace.warnings()) listener_(Warning{warning});
   for (Trial& trial : trials) {
+    trial.add_note(workspace.tolerances());
     trial.check(workspace, {.count = counted_here});
     if (job.saved && trial.is_open() && !outputs.contains(trial.result().output_digest)) {
-      outputs[trial.result().output_digest] = workspace.download_output();
+      outputs[trial.result().output_digest] = workspace.download_outputs();
     }
     if (!options_.once) trial.check(workspace, {.reversed = true}, "in its second launch");
   }
 
+  const auto check_on_fresh_input = [&](unsigned round, const std::string& values,
+                                        const char* when) {
+    if (study.from_files) return;  // there is no other
+    load_inputs(workspace, trials, seed(round), nullptr, values);
+    const std::string kind = values.empty() ? "" : " of the kind " + values;
+    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input" + kind + when);
+  };
+  const std::string last_values = study.last_values ? study.last_values(job.problem) : "";
   if (!options_.once) {
-    load_inputs(workspace, trials, seed(1), nullptr);
-    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input in the same buffers");
+    check_on_fresh_input(1, job.timed ? "" : last_values, " in the same buffers");
     if (counted && !counted_here) count_on_small_case(study, job, trials);
   }
 
@@ -97,13 +109,12 @@ void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Tri
   if (job.timed && any_open(trials)) {
     if (file != nullptr) load_inputs(workspace, trials, seed(0), file);
     ceiling = time(study, job, workspace, trials);
-    load_inputs(workspace, trials, seed(2), nullptr);
-    for (Trial& trial : trials) trial.check(workspace, {}, "on fresh input, after timing");
+    check_on_fresh_input(2, last_values, ", after timing");
   }
 
   const auto passed = std::ranges::find_if(trials, &Trial::is_open);
   if (job.saved && passed != trials.end()) {
-    write_npy(options_.output, outputs.at(passed->result().output_digest));
+    write_arrays(options_.output, outputs.at(passed->result().output_digest));
   }
   for (Trial& trial : trials) trial.finish();
   if (ceiling) listener_(*ceiling);
@@ -113,17 +124,20 @@ Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
                        std::span<Trial> trials) {
   Timer& timer = *device_.timer();
   const std::uint64_t bytes = bytes_moved(workspace.operands());
-  const std::unique_ptr<CeilingRun> ceiling =
-      timer.ceiling(study.ceiling, bytes, job.problem.memory == "pinned");
+  const std::unique_ptr<CeilingRun> ceiling = timer.ceiling(
+      study.ceiling, bytes, bytes_written(workspace.operands()), job.problem.memory == "pinned");
   if (!ceiling->verify()) throw std::logic_error("the ceiling did not move its bytes");
 
   std::vector<TakeSample> contestants;
+  SamplingLimits limits;
   for (Trial& trial : trials) {
+    const Result& result = trial.result();
+    limits.races.push_back(result.macros.empty() ? "" : result.configuration_of);
     contestants.push_back(warmed([&] { return trial.time(workspace); }, job));
   }
   contestants.push_back(warmed(
       [&] { return timer.time([&] { ceiling->launch(); }, job.problem.cache == "cold"); }, job));
-  const auto samples = interleave(contestants, [&] { clock_.add(timer.clock_rate()); });
+  const auto samples = interleave(contestants, [&] { clock_.add(timer.clock_rate()); }, limits);
 
   std::vector<std::string> noisy;
   for (std::size_t i = 0; i < trials.size(); ++i) {

@@ -23,7 +23,7 @@ Need memory_needed(const Study& study, const Job& job, bool on_gpu) {
                          static_cast<double>(dtype_named(operand.dtype).size);
     // The host keeps each input, and for the output a reference and a download.
     if (operand.access != Access::output) need.host += job.from_file ? 2 * bytes : bytes;
-    if (operand.access != Access::input) need.host += 2 * bytes;
+    if (operand.access != Access::input) need.host += study.from_files ? 3 * bytes : 2 * bytes;
     (all_on_host || operand.placement != Placement::device ? need.host : need.device) +=
         operand.access == Access::in_place ? 2 * bytes : bytes;
   }
@@ -38,7 +38,8 @@ void require_room(const Study& study, const Job& job, const DeviceInfo& device, 
                   const RunOptions& options) {
   const std::string name =
       fmt::format("{} {} {}", study.name, shape_text(job.problem.shape), job.problem.dtype);
-  const Need need = memory_needed(study, job, on_gpu);
+  Need need = memory_needed(study, job, on_gpu);
+  if (job.timed && options.cache == "cold") need.device += static_cast<double>(device.flush_bytes);
   const double host_bytes =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
   const auto lack = [&](double needed, double present, const char* where) {

@@ -7,7 +7,7 @@
 
 #include "base/user_error.hpp"
 #include "emulator/runtime/runtime.hpp"
-#include "harness/check/digest.hpp"
+#include "harness/arrays/digest.hpp"
 
 namespace kstudy {
 namespace emulator {
@@ -71,7 +71,9 @@ class VariantSupervisor final : public Supervisor {
   }
 
   void host_wrote(std::uintptr_t address, const Place* place) override {
-    const bool is_output = address - address_of(options_.output.data()) < options_.output.size();
+    const bool is_output = std::ranges::any_of(options_.outputs, [&](const auto& output) {
+      return address - address_of(output.data()) < output.size();
+    });
     if (is_output && is_before_timer(device_.streams.host_clock())) {
       report_untimed({place},
                      "writes the output before the timer starts; do the work on the device");
@@ -108,8 +110,10 @@ class VariantSupervisor final : public Supervisor {
                      "is on a non-blocking stream and may still run when the timer stops; make "
                      "gpu.stream wait for an event recorded after it");
     }
-    Region* output = device_.memory.at(address_of(options_.output.data()));
-    if (output != nullptr && !options_.limits_only) device_.check_result(*output);
+    for (const std::span<const std::byte> bytes : options_.outputs) {
+      Region* output = device_.memory.at(address_of(bytes.data()));
+      if (output != nullptr && !options_.limits_only) device_.check_result(*output);
+    }
   }
 
   Device& device_;
