@@ -80,6 +80,31 @@ __global__ void asynchronous_copies() {
   EXPECT(tile[1][n].z == 2 && tile[1][n].w == 0);
 }
 
+// Two waves trade values for three rounds, and then the result of an asynchronous copy.
+__global__ void memory_barriers() {
+  __shared__ unsigned long long barrier;
+  __shared__ unsigned cells[4][64];
+  const unsigned n = threadIdx.x, at = shared_address(&barrier);
+  if (n == 0) asm volatile("mbarrier.init.shared.b64 [%0], 64;" ::"r"(at) : "memory");
+  __syncthreads();
+  for (unsigned round = 0; round < 4; ++round) {
+    if (round < 3) {
+      cells[round][n] = n;
+    } else {
+      asm volatile(
+          "cp.async.ca.shared.global [%0], [%1], 4; cp.async.mbarrier.arrive.shared.b64 [%2];" ::
+              "r"(shared_address(&cells[round][n])),
+          "l"(&words[n % 32].w), "r"(at)
+          : "memory");
+    }
+    asm volatile(
+        "{.reg .b64 state; .reg .pred p; mbarrier.arrive.shared.b64 state, [%0];"
+        "wait: mbarrier.test_wait.shared.b64 p, [%0], state; @!p bra wait;}" ::"r"(at)
+        : "memory");
+    EXPECT(cells[round][63 - n] == (round < 3 ? 63 - n : 3));
+  }
+}
+
 __global__ void matrices() {
   alignas(16) __shared__ unsigned short rows[32][8];
   const unsigned n = threadIdx.x, at = shared_address(rows[n]);
@@ -145,6 +170,7 @@ void launch(const kstudy::Transpose<float>& p, kstudy::Gpu&) {
   atomics<<<1, 1>>>();
   release_and_acquire<<<3, 1>>>();
   asynchronous_copies<<<1, 32>>>();
+  memory_barriers<<<1, 64>>>();
   matrices<<<1, 32>>>();
   lanes<<<1, dim3(8, 8)>>>();
   built_ins<<<1, 32>>>();
