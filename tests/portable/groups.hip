@@ -87,7 +87,7 @@ void launch(const kstudy::Transpose<float>& p, kstudy::Gpu& gpu) {
   blocks_and_tiles<<<2, dim3(16, 8)>>>();
   coalesced<<<1, 30>>>();
   unsigned* cells = gpu.scratch<unsigned>(3 * 96);
-  void* arguments[] = {&cells};
+  void* arguments[] = {static_cast<void*>(&cells)};
   kstudy::check(hipLaunchCooperativeKernel(reinterpret_cast<void*>(across_the_grid), 3, 96,
                                            arguments, 0, gpu.stream));
 #ifndef KSTUDY_BACKEND_AMD

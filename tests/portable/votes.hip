@@ -40,7 +40,7 @@ __global__ void in_a_branch() {
 __global__ void matches() {
   const int lane = threadIdx.x % warpSize;
   EXPECT(__match_any_sync(0xffffffff, lane / 4) == 0xfULL << lane / 4 * 4);
-  EXPECT(__match_any_sync(0xffffffff, lane / 2 * 0x1p-40) == 3ULL << lane / 2 * 2);
+  EXPECT(__match_any_sync(0xffffffff, (lane & ~1) * 0x1p-40) == 3ULL << lane / 2 * 2);
   int same = -1;
   EXPECT(__match_all_sync(0xffffffff, lane, &same) == 0 && same == 0);
   if (lane < 4) EXPECT(__match_all_sync(0xf, 7, &same) == 0xf && same != 0);

@@ -11,7 +11,7 @@ namespace kstudy::detail {
 template <class To, class From>
 __device__ __forceinline__ To same_bits(From from) {
   To to;
-  __builtin_memcpy(static_cast<void*>(&to), &from, sizeof to);
+  __builtin_memcpy(static_cast<void*>(&to), static_cast<void*>(&from), sizeof to);
   return to;
 }
 

@@ -56,6 +56,7 @@ KSTUDY_DETAIL_DOT(__dp2a_hi, unsigned, ushort2, unsigned short, uchar4, unsigned
 #undef KSTUDY_DETAIL_DOT
 
 // `result` is one part of the word, from the parts x and y.
+// NOLINTBEGIN(bugprone-macro-parentheses): some arguments are types
 #define KSTUDY_DETAIL_PARTS(name, Type, result)                                  \
   template <class Part = Type> __device__ unsigned name(unsigned a, unsigned b) { \
     return kstudy::detail::each_part<Part>(a, b, [](int x, int y) { return result; }); \
@@ -73,6 +74,7 @@ KSTUDY_DETAIL_DOT(__dp2a_hi, unsigned, ushort2, unsigned short, uchar4, unsigned
   KSTUDY_DETAIL_EITHER_SIGN(name##le, (yes) * (x <= y))      \
   KSTUDY_DETAIL_EITHER_SIGN(name##gt, (yes) * (x > y))       \
   KSTUDY_DETAIL_EITHER_SIGN(name##ge, (yes) * (x >= y))
+// NOLINTEND(bugprone-macro-parentheses)
 KSTUDY_DETAIL_PACKED(__vadd, unsigned, x + y)
 KSTUDY_DETAIL_PACKED(__vsub, unsigned, x - y)
 KSTUDY_DETAIL_PACKED(__vaddss, signed, kstudy::detail::saturate<Part>(x + y))

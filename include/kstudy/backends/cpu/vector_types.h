@@ -4,6 +4,7 @@
 #include <emulator/qualifiers.h>
 
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
 #define KSTUDY_VECTOR4(name, T, alignment)       \
   struct alignas(alignment) name { T x, y, z, w; }; \
   constexpr name make_##name(T x, T y, T z, T w) { return {x, y, z, w}; }
@@ -20,6 +21,7 @@
 // CUDA 13 names the alignment of a vector of 32 bytes.
 #define KSTUDY_WIDE_VECTORS(name, T) \
   KSTUDY_VECTORS(name, T) KSTUDY_VECTOR4(name##4_16a, T, 16) KSTUDY_VECTOR4(name##4_32a, T, 32)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 KSTUDY_VECTORS(char, signed char)

@@ -37,7 +37,7 @@ __device__ long long atomicMax(long long* address, long long value) {
 }
 
 // HIP 5.2's hrcp calls this, and its device library does not have it.
-#if HIP_VERSION < 50300000
+#if HIP_VERSION < 50300000 && __clang_major__ < 16
 extern "C" __device__ inline _Float16 __llvm_amdgcn_rcp_f16(_Float16 x) { return 1 / x; }
 #endif
 
