@@ -76,7 +76,9 @@ def study_runs() -> Iterator[tuple[str, str]]:
         fields = dict(re.findall(r"^// (case|wave|gpu): (.*)$", path.read_text(), re.MULTILINE))
         if fields["gpu"] == "passes" and fields.get("wave", "32") == "32":
             selection = shlex.join(["--with", str(path), "--variant", path.stem])
-            yield f"gallery: {path.stem}", f"{fields['case']} {selection}"
+            inexact = fields["case"].startswith("reduction") and "--values" not in fields["case"]
+            family = "float sums" if inexact else "gallery"
+            yield f"{family}: {path.stem}", f"{fields['case']} {selection}"
 
 
 def run_study(name: str, command: list[str]) -> Outputs:
