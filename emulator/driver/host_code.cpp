@@ -38,6 +38,10 @@ void run_first(llvm::Function& constructor) {
 }  // namespace
 
 void embed(llvm::Module& host, const Module& device) {
+  // Clang's mark of a HIP object, which has the same name in all of them here.
+  if (llvm::GlobalVariable* mark = host.getNamedGlobal("__hip_cuid_")) {
+    mark->setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
   for (const std::string vendor : {"__cuda", "__hip"}) {
     if (llvm::GlobalVariable* wrapper = host.getNamedGlobal(vendor + "_fatbin_wrapper")) {
       wrapper->replaceAllUsesWith(embedded_module(host, device));
