@@ -28,7 +28,7 @@ harness_dep = declare_dependency(link_with: protocol_lib, link_whole: arrays_lib
   dependencies: [reports_dep, threads_dep])
 
 checks_lib = static_library('checks',
-  'check/guarded_buffer.cpp', 'check/judge.cpp', 'check/names.cpp', 'check/scratch.cpp',
+  'check/blank_case.cpp', 'check/guarded_buffer.cpp', 'check/judge.cpp', 'check/names.cpp', 'check/scratch.cpp',
   'check/tolerance.cpp', 'check/workspace.cpp', 'timing/interleave.cpp', 'timing/samples.cpp',
   dependencies: reports_dep)
 

@@ -55,11 +55,12 @@ Region& Memory::allocate(Region region, std::size_t before, std::size_t after) {
   next_address_ += length;
   // Large pages pay where all of a buffer is touched, and a sample touches little of a huge one.
   if (region.bytes >= 4 * megabyte) {
-    madvise(start, length, region.bytes <= 256 * megabyte ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+    madvise(start, length, region.bytes <= 128 * megabyte ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
   }
   region.mapping = {static_cast<std::byte*>(start), Unmap{length}};
   region.begin = reinterpret_cast<std::uintptr_t>(start) + region.reach + before;
-  live_bytes_ += region.bytes;
+  if (!region.owned_by_harness) live_bytes_ += region.bytes;
+  largest_bytes_ = std::max(largest_bytes_, region.bytes);
   return add(std::move(region));
 }
 
@@ -89,7 +90,7 @@ void Memory::free(Region& region) {
   region.freed = true;
   region.shadow = {};
   region.definedness = {};
-  live_bytes_ -= region.bytes;
+  if (!region.owned_by_harness) live_bytes_ -= region.bytes;
   madvise(region.mapping.get(), region.mapping.get_deleter().bytes, MADV_DONTNEED);
   quarantine_.push_back(region.begin);
   if (quarantine_.size() <= quarantine_length) return;

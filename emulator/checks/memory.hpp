@@ -76,6 +76,7 @@ class Memory {
   // False for nearly all of the host's own memory, and quick.
   bool may_hold(std::uintptr_t address) const { return address >= lowest_ && address < highest_; }
 
+  std::size_t largest_bytes() const { return largest_bytes_; }  // of any region so far
   static std::size_t total_bytes();
   std::size_t free_bytes() const;
 
@@ -84,7 +85,8 @@ class Memory {
 
   std::map<std::uintptr_t, Region> regions_;
   std::deque<std::uintptr_t> quarantine_;
-  std::size_t live_bytes_ = 0;
+  std::size_t live_bytes_ = 0;  // but for the harness's, which a sample leaves mostly untouched
+  std::size_t largest_bytes_ = 0;
   std::uintptr_t next_address_ = 0;
   std::uintptr_t lowest_ = UINTPTR_MAX;
   std::uintptr_t highest_ = 0;

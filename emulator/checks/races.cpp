@@ -86,7 +86,10 @@ Track& Races::own_track(const Access& access, unsigned timeline) {
       check_other_stream(access, *track);
     }
   }
-  if (own == nullptr) own = &access.memory.shadow->add_track(first, timeline);
+  if (own == nullptr) {
+ own = &access.memory.shadow->add_track(first, timeline);
+ ++new_tracks;
+}
   const unsigned shift = std::countr_zero(access.offset | access.bytes);
   if (shift < own->shift) own->refine(shift);
   own->latest = streams_.now;

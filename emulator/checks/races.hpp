@@ -60,6 +60,7 @@ class Races {
   void land(const Watched& memory, std::size_t offset, unsigned bytes, Stamp stamp);
 
   Signals signals;
+  std::size_t new_tracks = 0;
 
  private:
   // One lane's access, or a piece of a copy that lies in one page.

@@ -43,6 +43,8 @@ enum class Opcode : std::uint8_t {
 
   special,  // `extra` is the Special
   unset,    // an undefined value; `extra` is the text that names the variable
+  note_wrap,    // of a and b, by the Opcode `extra`, signed if `detail`; c has the index's bit
+  check_wraps,  // no index with a bit of b has wrapped on its way to the address a
   check_index,  // a is below b; `extra` is the text that names the array
 
   // Memory at a. `bits` is the size in bytes, and `detail` the Manner.
@@ -64,7 +66,8 @@ enum class Opcode : std::uint8_t {
 
   // Control. `extra` is the number of the edge, branch, loop or function.
   jump, branch,
-  repeat,  // the end of a loop's body, where its lanes meet before they go round again
+  repeat,  // the end of a loop's body, where its lanes meet before they go round again; a counted
+           // loop ends when a meets b, which are signed if `detail`
   call,    // of the function at a
   return_, exit,
 };
@@ -86,6 +89,7 @@ struct Instruction {
   Opcode opcode = Opcode::exit;
   std::uint8_t bits = 64;
   std::uint8_t detail = 0;
+  bool depends_on_data = false;  // so a sample, which lacks the true data, cannot blame it
   std::uint16_t place = 0;  // in Kernel::places
   std::uint32_t extra = 0;
   Operand result = Operand::none;

@@ -18,13 +18,14 @@ namespace kstudy::emulator {
 // NOLINTEND(bugprone-macro-parentheses)
 
 KSTUDY_FIELDS(Frame, x.file, x.function, x.line, x.column)
-KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.place, x.extra, x.result, x.second_result,
+KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.depends_on_data, x.place, x.extra, x.result, x.second_result,
               x.a, x.b, x.c)
 KSTUDY_FIELDS(Constant, x.base, x.index, x.value)
 KSTUDY_FIELDS(Move, x.to, x.from, x.bits, x.value)
 KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count)
 KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.decides_a_loop_of_stores)
-KSTUDY_FIELDS(Loop, x.edge, x.polls)
+KSTUDY_FIELDS(Counter, x.move, x.wraps_at, x.place)
+KSTUDY_FIELDS(Loop, x.edge, x.polls, x.has_barrier, x.counters)
 KSTUDY_FIELDS(Function, x.address, x.entry, x.first_register, x.register_count)
 KSTUDY_FIELDS(Object, x.name, x.offset, x.bytes)
 KSTUDY_FIELDS(Parameter, x.offset, x.bytes)

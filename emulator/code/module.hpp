@@ -52,9 +52,18 @@ struct Branch {
   bool decides_a_loop_of_stores = false;  // then no way shows enough, and it is reported at once
 };
 
+// A variable of a loop that grows by the same step in each turn.
+struct Counter {
+  std::uint32_t move = 0;
+  std::uint8_t wraps_at = 0;  // the power of two, if it is a 32-bit index
+  std::uint16_t place = 0;
+};
+
 struct Loop {
   std::uint32_t edge = 0;  // back to its start
   bool polls = false;
+  bool has_barrier = false;
+  std::vector<Counter> counters{};  // empty unless they alone decide its end
 };
 
 // A function that could not be inlined, being recursive or called through a pointer.

@@ -63,6 +63,7 @@ std::uint32_t Builder::text(const std::string& text) {
 void Builder::emit(Instruction instruction) {
   const bool can_be_blamed = instruction.opcode > Opcode::special && instruction.opcode != Opcode::jump;
   if (can_be_blamed) instruction.place = place_number();
+  instruction.depends_on_data = depends_on_data;
   kernel.code.push_back(instruction);
 }
 

@@ -31,6 +31,8 @@ class Builder {
   // Of the instructions that follow.
   void set_location(const llvm::DILocation* location) { location_ = location; }
   Place place() const;
+  std::uint16_t place_number();
+  bool depends_on_data = false;
 
   Operand new_register() { return register_operand(kernel.registers++); }
   Operand constant(const Constant& value);
@@ -53,8 +55,6 @@ class Builder {
   Operands repack(const Operands& values, const Fields& from, const Fields& to, int shift = 0);
 
  private:
-  std::uint16_t place_number();
-
   const SourceFolders& folders_;
   const llvm::DILocation* location_ = nullptr;
   llvm::DenseMap<const llvm::DILocation*, std::uint16_t> place_at_;

@@ -3,6 +3,7 @@
 #include "emulator/compile/accesses.hpp"
 #include "emulator/compile/arithmetic.hpp"
 #include "emulator/compile/builtins.hpp"
+#include "emulator/compile/large_cases.hpp"
 #include "emulator/compile/markers.hpp"
 #include "emulator/compile/primitives.hpp"
 
@@ -14,7 +15,7 @@ class FunctionLowering {
   FunctionLowering(Values& values, llvm::Function& function, std::optional<std::uint32_t> number,
                    Operands& argument_registers)
       : values_(values), code_(values.code), kernel_(values.code.kernel), function_(function),
-        number_(number), argument_registers_(argument_registers), flow_(function), flags_(function, flow_) {}
+        number_(number), argument_registers_(argument_registers), flow_(function), flags_(function, flow_), large_(function, flow_) {}
 
   void run() {
     if (number_) {
@@ -26,6 +27,8 @@ class FunctionLowering {
       starts[block] = kernel_.code.size();
       for (llvm::Instruction& instruction : *block) {
         if (instruction.getDebugLoc()) code_.set_location(instruction.getDebugLoc());
+        code_.depends_on_data = number_ || large_.depends_on_data(instruction);
+        watch_indices(instruction);
         if (instruction.isTerminator()) {
           lower_terminator(instruction);
         } else if (!llvm::isa<llvm::PHINode>(instruction)) {
@@ -47,6 +50,53 @@ class FunctionLowering {
     }
     if (std::optional<Operands> result = lower_access(values_, flags_, instruction)) return *result;
     return lower_arithmetic(values_, instruction);
+  }
+
+  void watch_indices(llvm::Instruction& instruction) {
+    if (const std::uint64_t indices = large_.indices_of(instruction)) {
+      code_.emit({.opcode = Opcode::check_wraps, .a = values_.one(address_in(instruction)),
+                  .b = code_.number(indices)});
+    }
+    const std::uint64_t bit = large_.index_bit(instruction);
+    if (bit == 0) return;
+    using IR = llvm::Instruction;
+    const unsigned kind = instruction.getOpcode();
+    const Opcode opcode = kind == IR::Add ? Opcode::add : kind == IR::Mul ? Opcode::multiply
+                          : kind == IR::Shl ? Opcode::shift_left : kind == IR::SExt ? Opcode::sign_extend : Opcode::copy;
+    code_.emit({.opcode = Opcode::note_wrap,
+                .detail = instruction.isBinaryOp() && instruction.hasNoSignedWrap(),
+                .extra = static_cast<std::uint32_t>(opcode),
+                .a = values_.one(instruction.getOperand(0)),
+                .b = values_.one(instruction.getOperand(instruction.getNumOperands() - 1)),
+                .c = code_.number(bit)});
+  }
+
+  Counter counter_for(llvm::PHINode& phi, const llvm::BasicBlock& latch, const Edge& edge) {
+    const Operand variable = values_.one(&phi);
+    const auto move = std::ranges::find(kernel_.moves.begin() + edge.first_move, kernel_.moves.end(), variable, &Move::to);
+    Counter counter{static_cast<std::uint32_t>(move - kernel_.moves.begin()), 0, code_.place_number()};
+    if (large_.index_bit(*phi.getIncomingValueForBlock(&latch)) != 0) {
+      counter.wraps_at = llvm::any_of(phi.users(), llvm::IsaPred<llvm::SExtInst>) ? 31 : 32;
+    }
+    return counter;
+  }
+
+  void lower_repeat(const llvm::Loop& source, std::uint32_t edge) {
+    Instruction repeat{.opcode = Opcode::repeat, .extra = static_cast<std::uint32_t>(kernel_.loops.size())};
+    Loop loop{edge, flags_.polls(source)};
+    if (const CountedLoop* counted = large_.counted(source)) {
+      const llvm::ICmpInst& comparison = *counted->comparison;
+      repeat.bits = values_.fields_of(comparison.getOperand(0)->getType()).front().bits;
+      repeat.detail = comparison.isSigned();
+      repeat.a = values_.one(comparison.getOperand(0));
+      repeat.b = values_.one(comparison.getOperand(1));
+      loop.has_barrier = counted->has_barrier;
+      for (llvm::PHINode* phi : counted->counters) {
+        loop.counters.push_back(counter_for(*phi, *source.getLoopLatch(), kernel_.edges[edge]));
+      }
+    }
+    code_.emit(repeat);
+    kernel_.loops.push_back(loop);
   }
 
   Operand argument_register(std::size_t number) {
@@ -125,8 +175,7 @@ class FunctionLowering {
     if (loop == nullptr || loop->getHeader() != end.getSuccessor(0)) {
       return code_.emit({.opcode = Opcode::jump, .extra = edge});
     }
-    code_.emit({.opcode = Opcode::repeat, .extra = static_cast<std::uint32_t>(kernel_.loops.size())});
-    kernel_.loops.push_back({edge, flags_.polls(*loop)});
+    lower_repeat(*loop, edge);
   }
 
   Values& values_;
@@ -137,6 +186,7 @@ class FunctionLowering {
   Operands& argument_registers_;
   Flow flow_;
   Flags flags_;
+  LargeCases large_;
   std::vector<std::pair<std::uint32_t, const llvm::BasicBlock*>> targets_;  // of edges
   std::vector<std::pair<std::uint32_t, const llvm::BasicBlock*>> joins_;    // of branches
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstring>
+#include <utility>
 
 #include "emulator/machine/atomic_values.hpp"
 #include "emulator/machine/targets.hpp"
@@ -41,10 +42,26 @@ Request request_for(const Wave& wave, const Instruction& instruction, const Targ
           wave.number, target.lanes,               target.offsets.data()};
 }
 
-void check_and_count(Wave& wave, const Target& target, const Request& request, Operand address) {
+// A sample's memory and time go mostly on the pages that it touches first.
+bool sample_can_check(const Wave& wave, const Instruction& instruction, const Target& target) {
+  constexpr std::size_t most_pages = 8192;
+  Sampling& sampling = *wave.grid->device.sampling;
+  if (!sampling.has_gaps) return true;
+  if (!target.is_global()) return !wave.is_excused(instruction);
+  std::size_t last_page = SIZE_MAX;
+  for (const unsigned lane : EachLane(target.lanes)) {
+    const std::size_t page = target.offsets[lane] >> page_shift;
+    sampling.work += std::exchange(last_page, page) != page ? 4 : 0;
+  }
+  return !wave.is_excused(instruction) && wave.grid->races.new_tracks < most_pages;
+}
+
+void check_and_count(Wave& wave, const Instruction& instruction, const Target& target, const Request& request, Operand address) {
   if (target.space == Space::local || target.space == Space::read_only) return;
   Grid& grid = *wave.grid;
-  grid.races.check(target.watched, request, wave.block->order, grid.operation.start);
+  if (!grid.device.sampling || sample_can_check(wave, instruction, target)) {
+    grid.races.check(target.watched, request, wave.block->order, grid.operation.start);
+  }
   if (grid.tally != nullptr && target.space != Space::constant) {
     grid.tally->count_request(request, wave.values(address), target.space, wave.stalls);
   }
@@ -94,6 +111,7 @@ void store_undefined(const Wave& wave, const Instruction& instruction, const Tar
                      unsigned lane, unsigned skipped, Word bits, OriginId origin) {
   const unsigned bytes = std::min<unsigned>(instruction.bits, sizeof(Word));
   Definedness& definedness = *target.definedness;
+  if (target.is_global() && wave.grid->device.has_gaps()) return;
   if (!definedness.is_tracked()) definedness.track(target.watched.shadow_bytes, true);
   if (target.is_global()) {
     origin = wave.grid->device.origins.stored(origin, wave.actor(instruction, lane));
@@ -203,7 +221,7 @@ void load(Wave& wave, const Instruction& instruction) {
   if (lanes != wave.active) skip_lanes(wave, instruction, wave.active & ~lanes);
   const auto visit = [&](const Target& target) {
     if (Manner(instruction.detail) != Manner::plain) observe(wave, target);
-    check_and_count(wave, target, request_for(wave, instruction, target, Use::read), instruction.a);
+    check_and_count(wave, instruction, target, request_for(wave, instruction, target, Use::read), instruction.a);
     with_type(std::min<unsigned>(instruction.bits, 8), [&]<class T>(T) {
       load_words<T>(wave, instruction, target, instruction.result, 0);
       if (instruction.bits > 8) load_words<T>(wave, instruction, target, instruction.second_result, 8);
@@ -219,7 +237,7 @@ void store(Wave& wave, const Instruction& instruction) {
     request.words = {wave.values(instruction.b), wave.values(instruction.c)};
     const bool is_plain = request.manner == Manner::plain;
     if (!is_plain && (target.lanes & ~wave.fresh_fence) == 0) request.manner = Manner::flag_store;
-    check_and_count(wave, target, request, instruction.a);
+    check_and_count(wave, instruction, target, request, instruction.a);
 
     bool changed = false;
     with_type(std::min<unsigned>(instruction.bits, 8), [&]<class T>(T) {
@@ -242,7 +260,7 @@ void atomic(Wave& wave, const Instruction& instruction) {
     Request request = request_for(wave, instruction, target, Use::update);
     request.sees_result = instruction.result != Operand::none;
     if (request.sees_result) observe(wave, target);
-    check_and_count(wave, target, request, instruction.a);
+    check_and_count(wave, instruction, target, request, instruction.a);
 
     Lanes changed = 0;
     for (Lanes rest = target.lanes; rest != 0;) {
@@ -310,7 +328,7 @@ void copy_async(Wave& wave, const Instruction& instruction) {
     Instruction read = instruction;
     read.bits = size;
     for_each_target(wave, read, read.b, readers, Use::read, bytes, [&](const Target& from) {
-      check_and_count(wave, from, request_for(wave, read, from, Use::read), read.b);
+      check_and_count(wave, read, from, request_for(wave, read, from, Use::read), read.b);
       for (const unsigned lane : EachLane(from.lanes)) {
         std::memcpy(cargo[lane].data.data(), from.data + from.offsets[lane], size);
         for (unsigned i = 0; i < size; ++i) {
@@ -329,7 +347,7 @@ void copy_async(Wave& wave, const Instruction& instruction) {
     }
     Request request = request_for(wave, instruction, to, Use::write);
     request.manner = Manner::in_flight;
-    check_and_count(wave, to, request, instruction.a);
+    check_and_count(wave, instruction, to, request, instruction.a);
     for (const unsigned lane : EachLane(to.lanes)) {
       std::memcpy(to.data + to.offsets[lane], cargo[lane].data.data(), bytes);
       to.definedness->define(to.offsets[lane], bytes);

@@ -319,7 +319,9 @@ void release_barrier(Block& block) {
       }
     }
   }
-  if (arrived != grid.block_threads) report_divergent_barrier(block, first, leader);
+  const bool excused = block.skipped_turns || first.is_excused(grid.kernel.code[leader.at]);
+  if (arrived != grid.block_threads && !excused) report_divergent_barrier(block, first, leader);
+  block.over_budget = grid.device.sampling && grid.device.sampling->is_over_budget();
 
   for (Wave& wave : block.waves) {
     if (grid.tally != nullptr && wave.live != 0) {

@@ -9,6 +9,8 @@
 #include "emulator/machine/calls.hpp"
 #include "emulator/machine/collectives.hpp"
 #include "emulator/machine/library.hpp"
+#include "emulator/machine/overflow.hpp"
+#include "emulator/machine/sampling.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -129,9 +131,7 @@ bool is_spinning(Wave& wave, std::uint32_t number, bool registers_changed) {
 void reach_barrier(Wave& wave, const Instruction& instruction, std::uint32_t at) {
   if (const Lanes guessing = wave.guessing & wave.active) {
     const unsigned lane = first_lane(guessing);
-    Device& device = wave.grid->device;
-    device.origins.report_use(device.findings, wave.lane_states[lane].guess.origin,
-                              wave.actor(instruction, lane), "reaches a barrier by a branch on it");
+    wave.report_use(instruction, wave.lane_states[lane].guess.origin, lane, "reaches a barrier by a branch on it");
   }
   wave.groups.push_back({at, wave.active, State::at_barrier});
 }
@@ -150,15 +150,19 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
   Grid& grid = *wave.grid;
   const Kernel& kernel = grid.kernel;
   const Instruction* code = kernel.code.data();
+  Sampling* sampling = grid.device.sampling ? &*grid.device.sampling : nullptr;
   for (const Instruction* next = code + start;;) {
     if (next->opcode <= Opcode::last_arithmetic) next = run_arithmetic(wave, next);
     const Instruction& instruction = *next++;
     if (grid.tally != nullptr) grid.tally->count_step();
+    if (sampling != nullptr) ++sampling->work;
     const Edge* edge = nullptr;
     // clang-format off
     switch (instruction.opcode) {
       case Opcode::special: read_special(wave, instruction); continue;
       case Opcode::unset: make_unset(wave, instruction); continue;
+      case Opcode::note_wrap: if (grid.has_huge_buffer) note_wrap(wave, instruction); continue;
+      case Opcode::check_wraps: if (grid.has_huge_buffer) check_wraps(wave, instruction); continue;
       case Opcode::check_index: check_index(wave, instruction); continue;
       case Opcode::load: load(wave, instruction); continue;
       case Opcode::store: store(wave, instruction); continue;
@@ -203,6 +207,7 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
       case Opcode::repeat: {
         const Loop& loop = kernel.loops[instruction.extra];
         edge = &kernel.edges[loop.edge];
+        if (sampling != nullptr) skip_turns(wave, instruction);
         const bool spins = is_spinning(wave, instruction.extra, cross(wave, *edge));
         if (!spins && ++passes < loop_passes_in_a_turn) break;
         wave.last_loop = &instruction;

@@ -112,13 +112,16 @@ void Device::transfer(const Call& call, const Transfer& transfer) {
   Region* to = transfer.to.region;
   Region* from = transfer.fill ? nullptr : transfer.from.region;
   const std::size_t bytes = transfer.width;
-  for (std::size_t row = 0; row < transfer.height; ++row) {
+  constexpr std::size_t largest_sampled_copy = std::size_t{1} << 22;
+  const bool skipped = sampling && bytes * transfer.height > largest_sampled_copy;
+  if (skipped) sampling->has_gaps = true;
+  for (std::size_t row = 0; row < transfer.height && !skipped; ++row) {
     const std::uintptr_t target = transfer.to.address + row * transfer.to.pitch;
     const std::uintptr_t source = transfer.from.address + row * transfer.from.pitch;
     if (from != nullptr) races.check(watch(*from), source - from->begin, bytes, Use::read, 0);
     if (to != nullptr) races.check(watch(*to), target - to->begin, bytes, Use::write, 0);
 
-    if (from != nullptr && to != nullptr && to->space != Space::pinned) {
+    if (from != nullptr && to != nullptr && to->space != Space::pinned && !has_gaps()) {
       copy_undefined(origins, copier, *to, target - to->begin, *from, source - from->begin, bytes);
     } else {
       if (from != nullptr) report_undefined(copier, *from, source - from->begin, bytes);
@@ -167,6 +170,7 @@ void Device::forget() {
 
 void Device::report_undefined(const Actor& receiver, Region& region, std::size_t offset,
                               std::size_t bytes) {
+  if (has_gaps()) return;
   const std::optional<std::size_t> first = region.definedness.first_undefined(offset, bytes);
   if (!first) return;
   const auto where = [&] { return describe_range(region, region.begin + *first, 1); };

@@ -51,6 +51,16 @@ struct Call {
   const Place* place = nullptr;
 };
 
+// Of a run of launches that need not be run whole; see sampling.hpp.
+struct Sampling {
+  std::uint64_t budget = 0;  // in instructions that are not arithmetic
+  std::uint64_t work = 0;
+  bool has_gaps = false;  // some work was skipped, or the inputs are blank, so values mean nothing
+
+  bool is_over_budget() const { return work > budget; }
+  bool is_far_over_budget() const { return work > 16 * budget; }
+};
+
 class Device {
  public:
   Limits limits;
@@ -61,10 +71,12 @@ class Device {
   std::uint64_t clock = 0;  // what clock64 gives
 
   bool reversed = false;       // run blocks, waves and lanes in the opposite order
-  bool sampled = false;        // run only some of the work, and raise nothing about values
+  std::optional<Sampling> sampling;
   std::optional<Tally> tally;  // counts, while there is one
   // Called now and then during a kernel with its finished and total blocks. False ends the launch.
   std::function<bool(std::uint64_t, std::uint64_t)> progress;
+
+  bool has_gaps() const { return sampling && sampling->has_gaps; }
 
   // `host_storage` gives the host's copy of a managed variable, which then serves both sides.
   LoadedModule& load(Module module, const std::function<void*(const Variable&)>& host_storage);

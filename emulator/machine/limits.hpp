@@ -15,6 +15,7 @@ struct Limits {
   static constexpr Index3 block_sides{1024, 1024, 64};
   static constexpr Index3 grid_sides{2147483647, 65535, 65535};
   static constexpr std::size_t default_shared_bytes = std::size_t{48} * 1024;
+  static constexpr unsigned modelled_compute_units = 132;  // for a launch that is counted
 
   unsigned wave_size = 32;
   unsigned compute_units = 4;  // few, so that persistent grids stay small

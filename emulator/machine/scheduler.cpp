@@ -8,6 +8,7 @@
 
 #include "emulator/machine/collectives.hpp"
 #include "emulator/machine/control.hpp"
+#include "emulator/machine/sampling.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -46,6 +47,19 @@ class Scheduler {
  private:
   // Returns whether the block has ended.
   bool run_block(Block& block) {
+    const std::optional<Sampling>& sampling = grid_.device.sampling;
+    try {
+      // A sampled block that cannot skip through its loops is cut short.
+      if (run_rounds(block)) return true;
+      if (!sampling || !out_of_time_ || !sampling->is_far_over_budget()) return false;
+    } catch (const BlockDropped&) {  // NOLINT(bugprone-empty-catch): it ends the same way
+    }
+    grid_.device.sampling->has_gaps = true;
+    count_phase(block);
+    return true;
+  }
+
+  bool run_rounds(Block& block) {
     Device& device = grid_.device;
     block.order.slice = ++device.streams.now;
     grid_.operation.slices.push_back({block.order.slice, block.order.number});
@@ -73,10 +87,21 @@ class Scheduler {
     }
   }
 
+  SampledBlock next_block() {
+    std::optional<Sampling>& sampling = grid_.device.sampling;
+    if (!sampling || !sampling->is_over_budget()) return {backwards_ ? --end_ : next_++, 1};
+    if (sample_.empty()) {
+      sample_ = sample_blocks(grid_, next_);
+      sampling->has_gaps |= sample_.size() < end_ - next_;
+      next_ = end_ - sample_.size();
+    }
+    return sample_[sample_.size() - (end_ - next_++)];
+  }
+
   void start_block() {
     std::unique_ptr<Block> block = spare_ ? std::move(spare_) : std::make_unique<Block>(grid_);
-    const std::uint64_t number = backwards_ ? --end_ : next_++;
-    block->begin(number);
+    const auto [number, weight] = next_block();
+    block->begin(number, weight);
     if (run_block(*block)) return retire(block);
     resident_.push_back(std::move(block));
     // GPUs start blocks in order, and scans rely on it. One that started early takes no room.
@@ -91,13 +116,18 @@ class Scheduler {
       if (run_block(*block)) retire(block);
     }
     std::erase(resident_, nullptr);
-    if (changes != grid_.changes || out_of_time_) {
+    if (changes != grid_.changes || out_of_time_ || resident_.empty()) {
       grid_.stalled_passes = still_rounds_ = 0;
       return;
     }
     // Twice, since waves that meet at a barrier take turns.
     still_rounds_ = moving_passes == grid_.moving_passes ? still_rounds_ + 1 : 0;
-    if (still_rounds_ > 2 || grid_.stalled_passes > most_stalled_passes) report_hang();
+    if (still_rounds_ > 2 || grid_.stalled_passes > most_stalled_passes) {
+      if (!grid_.device.has_gaps()) report_hang();
+      // What they wait for may have been skipped.
+      for (const std::unique_ptr<Block>& block : resident_) count_phase(*block);
+      resident_.clear();
+    }
   }
 
   void retire(std::unique_ptr<Block>& block) {
@@ -129,6 +159,7 @@ class Scheduler {
   bool backwards_;
   std::vector<std::unique_ptr<Block>> resident_;
   std::unique_ptr<Block> spare_;
+  std::vector<SampledBlock> sample_;
   std::uint64_t finished_ = 0;
   std::uint64_t all_rounds_ = 0;
   unsigned still_rounds_ = 0;

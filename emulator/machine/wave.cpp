@@ -48,6 +48,7 @@ Grid::Grid(Device& owner, const Launch& wanted, Operation& running, const HostPl
       operation(running),
       races(owner.streams, owner.findings, host_places, owner.limits.wave_size),
       tally(owner.tally ? &*owner.tally : nullptr),
+      has_huge_buffer(owner.memory.largest_bytes() >> 31 != 0),
       block_threads(wanted.block[0] * wanted.block[1] * wanted.block[2]),
       blocks(std::uint64_t{wanted.grid[0]} * wanted.grid[1] * wanted.grid[2]),
       shared_objects(kernel.shared),
@@ -82,7 +83,11 @@ Block::Block(Grid& owner) : grid(&owner) {
   for (unsigned i = 0; i < count; ++i) waves.emplace_back(*this, i);
 }
 
-void Block::begin(std::uint64_t number) {
+void Block::begin(std::uint64_t number, double stands_for) {
+  const std::optional<Sampling>& sampling = grid->device.sampling;
+  weight = stands_for;
+  over_budget = sampling && sampling->is_over_budget();
+  skipped_turns = false;
   index = index_of(number, grid->launch.grid);
   order.begin(number, waves.size(), ++grid->device.streams.now);
   // What a kernel finds there is not what the last block left, nor zero.
@@ -92,6 +97,10 @@ void Block::begin(std::uint64_t number) {
     wave.live = low_bits(std::min(wave.size, grid->block_threads - wave.number * wave.size));
     wave.groups.assign(1, {grid->kernel.entry, wave.live});
     wave.guessing = wave.fresh_fence = 0;
+    wave.weight = weight;
+    wave.loop_weight = 1;
+    wave.loop_skips.clear();
+    wave.lane_states.clear();
     std::ranges::fill(wave.loops, LoopPass{});
   }
 }
@@ -146,16 +155,25 @@ Moment Wave::moment(Lanes lanes) const {
 
 void Wave::report_use(const Instruction& instruction, Operand operand, unsigned lane,
                       const char* use) const {
+  report_use(instruction, origin(operand, lane), lane, use);
+}
+
+void Wave::report_use(const Instruction& instruction, OriginId from, unsigned lane, const char* use) const {
   Device& device = grid->device;
-  device.origins.report_use(device.findings, origin(operand, lane), actor(instruction, lane), use);
+  if (!device.has_gaps()) device.origins.report_use(device.findings, from, actor(instruction, lane), use);
+}
+
+bool Wave::is_excused(const Instruction& instruction) const {
+  return grid->device.has_gaps() && (instruction.depends_on_data || guessing != 0);
 }
 
 void Wave::abandon(FindingKind kind, const Instruction& instruction, unsigned lane,
                    const std::string& does) const {
+  if (is_excused(instruction)) throw BlockDropped{};
   Device& device = grid->device;
   const Actor culprit = actor(instruction, lane);
   if (has_lane(guessing, lane)) {
-    device.origins.report_use(device.findings, lane_states[lane].guess.origin, culprit,
+    report_use(instruction, lane_states[lane].guess.origin, lane,
                               ("gets here by a branch on it and " + does).c_str());
   } else {
     device.findings.report(kind, {culprit}, [&] { return name_of(culprit) + " " + does; });

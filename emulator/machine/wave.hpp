@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <vector>
 
 #include "emulator/code/addresses.hpp"
@@ -11,6 +12,8 @@ namespace kstudy::emulator {
 
 // Thrown to end a launch, once the finding is made.
 struct Abandoned {};
+// Thrown to end a sampled block that has gone wrong, perhaps only for lack of the skipped work.
+struct BlockDropped {};
 
 struct Block;
 struct Grid;
@@ -43,6 +46,21 @@ struct LoopPass {
   std::uint64_t polled_in_pass = 0;
 };
 
+// How near its end a counted loop was in its last turn, and what its next turns stand for.
+struct LoopSkip {
+  Lanes lanes = 0;
+  ByLane<std::uint64_t> gaps{};
+  ByLane<std::uint64_t> steps{};
+  std::uint64_t weighted_turns = 0;
+  double factor = 1;
+};
+
+struct Wrap {
+  const Instruction* instruction;
+  std::int64_t value;
+  int limit;
+};
+
 struct CopyInFlight {
   std::uint32_t offset;  // in shared memory
   std::uint8_t bytes;
@@ -56,6 +74,8 @@ struct LaneState {
   std::vector<std::uint64_t> call_stack{};
   std::vector<CopyInFlight> copies{};
   std::uint32_t committed_groups = 0;
+  std::uint64_t wrapped = 0;  // a bit for each index that has
+  Wrap first_wrap{};
 };
 
 // A thread's locals, or a block's shared memory.
@@ -91,6 +111,10 @@ struct Wave {
   std::uint64_t own_changes = 0;  // to its locals
   std::uint64_t polled = 0;       // the sum of the addresses that it has polled
   Stalls stalls;
+  // In a sample: how many waves' work this instruction stands for, and how many turns of loops.
+  double weight = 1;
+  double loop_weight = 1;
+  std::map<std::uint32_t, LoopSkip> loop_skips;
 
   std::uint64_t* values(Operand operand) const {
     return banks[is_constant(operand) ? 1 : 0] + std::size_t{number_of(operand)} * size;
@@ -118,6 +142,8 @@ struct Wave {
   std::uint64_t locals_address(unsigned lane) const;
   // Advances the epoch.
   Moment moment(Lanes lanes) const;
+  bool is_excused(const Instruction& instruction) const;
+  void report_use(const Instruction& instruction, OriginId from, unsigned lane, const char* use) const;
   // Reports that the lane's undefined `operand` is used as `use` says.
   void report_use(const Instruction& instruction, Operand operand, unsigned lane,
                   const char* use) const;
@@ -138,10 +164,13 @@ struct Wave {
 // Its storage serves one block after another.
 struct Block {
   explicit Block(Grid& owner);
-  void begin(std::uint64_t number);
+  void begin(std::uint64_t number, double stands_for);
 
   Grid* grid;
   Index3 index{};
+  double weight = 1;
+  bool over_budget = false;  // as of its last barrier
+  bool skipped_turns = false;
   BlockOrder order;
   Storage shared;
   Shadow shared_shadow;
@@ -158,6 +187,7 @@ struct Grid {
   Races races;
   Tally* tally;
 
+  bool has_huge_buffer;  // which a 32-bit index cannot span
   unsigned block_threads;
   std::uint64_t blocks;
   std::vector<Object> shared_objects;

@@ -39,14 +39,15 @@ struct LaunchOptions {
   // They must change only while the timer would run.
   std::vector<std::span<const std::byte>> outputs{};
   bool reversed = false;     // emulator: run blocks and threads in the opposite order
-  bool count = false;        // emulator: take counters
-  bool limits_only = false;  // emulator: hold launches against the limits, but run no kernel
+  bool count = false;        // emulator: take counters, on a sample of the work
+  bool blank = false;  // emulator: the inputs are zeros, not the study's
 };
 
 struct Observation {
   std::vector<Finding> findings{};
   std::vector<Finding> warnings{};  // they fail nothing
   bool completed = true;  // false: the launch was cut short, so its output means nothing
+  bool has_gaps = false;  // it was sampled, so its output means nothing either
   std::optional<Counters> counters{};  // the worker fills in `shape` and `bytes_needed`
   std::vector<KernelResources> resources{};
 };
@@ -84,6 +85,8 @@ class Device {
   virtual ~Device() = default;
   virtual DeviceInfo info() = 0;
   virtual void set_wave_size(int lanes) = 0;
+  // Of the device that a counted launch sees: the one that the emulator's model is of.
+  virtual int modelled_compute_units() { return info().environment.compute_units; }
   // From now on the device runs no kernel of the harness's, so that a profiler sees the variant's
   // alone. It then cannot find untimed work.
   virtual void stay_out_of_profiles() {}

@@ -12,6 +12,13 @@
 #include "harness/check/tolerance.hpp"
 
 namespace kstudy {
+namespace {
+
+bool is_pinned(const Case& problem, const Operand& operand) {
+  return operand.placement == Placement::host || problem.memory == "pinned";
+}
+
+}  // namespace
 
 std::uint64_t bytes_moved(std::span<const Operand> operands) {
   std::uint64_t bytes = 0;
@@ -43,6 +50,12 @@ bool is_written(const Operand& operand) {
   return operand.access != Access::input && operand.placement != Placement::parameter;
 }
 
+std::unique_ptr<GuardedBuffer> make_buffer(Device& device, const Case& problem, const Operand& operand, std::size_t number) {
+  const std::size_t size = dtype_named(operand.dtype).size;
+  const std::size_t offset = problem.offset + number * problem.stagger;
+  return std::make_unique<GuardedBuffer>(device, operand.name, element_count(operand.shape) * size, offset * size, is_pinned(problem, operand));
+}
+
 Workspace::Workspace(Device& device, const Study& study, Case problem)
     : device_(device),
       study_(study),
@@ -64,16 +77,11 @@ Workspace::Workspace(Device& device, const Study& study, Case problem)
       pointers_.push_back(inputs_.back().bytes().data());
       continue;
     }
-    const std::size_t size = dtype_named(operand.dtype).size;
-    const std::size_t bytes = element_count(operand.shape) * size;
-    const bool pinned = operand.placement == Placement::host || case_.memory == "pinned";
-    const std::size_t offset = case_.offset + buffers_.size() * case_.stagger;
-    buffers_.push_back(
-        std::make_unique<GuardedBuffer>(device, operand.name, bytes, offset * size, pinned));
+    buffers_.push_back(make_buffer(device, case_, operand, buffers_.size()));
     pointers_.push_back(buffers_.back()->data());
-    if (operand.access == Access::in_place && !pinned && device.timer() != nullptr) {
+    if (operand.access == Access::in_place && !is_pinned(case_, operand) && device.timer() != nullptr) {
       outputs_.back().pristine =
-          std::make_unique<GuardedBuffer>(device, "a saved input", bytes, 0, false);
+          std::make_unique<GuardedBuffer>(device, "a saved input", buffers_.back()->bytes().size(), 0, false);
     }
   }
   input_digests_.resize(operands_.size());

@@ -5,7 +5,7 @@
 
 namespace kstudy {
 
-// The job on a case small enough to emulate, for the variants that the GPU ran.
+// The job for the variants that the GPU ran, sampled if its case is large.
 Job emulated_job(const Job& job, const JobOutcome& on_gpu);
 
 void add_emulation(JobOutcome& on_gpu, const JobOutcome& emulated);

@@ -122,19 +122,19 @@ void run_jobs(const Backend& backend, const RunOptions& options, const Words& co
   }
   if (!emulator) return;
 
-  std::vector<Job> small_jobs;
-  small_jobs.reserve(outcomes.size());
+  std::vector<Job> jobs;
+  jobs.reserve(outcomes.size());
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
-    Job& small = small_jobs.emplace_back(emulated_job(plan.jobs[i], outcomes[i]));
+    Job& job = jobs.emplace_back(emulated_job(plan.jobs[i], outcomes[i]));
     if (options.expected.empty()) continue;
-    small.problem = plan.jobs[i].problem;  // files have no smaller shape
-    if (element_count(small.problem.shape) <= options.max_elements) continue;
-    small.variants.clear();
+    job.sampled = false;  // only the files have the parameters
+    if (element_count(job.problem.shape) <= options.max_elements) continue;
+    job.variants.clear();
     plan.warnings.emplace_back(
         "the arrays are too large for --emulate; --max-elements raises the limit");
   }
   std::vector<JobOutcome> emulated;
-  emulator->run(small_jobs, nullptr, emulated);
+  emulator->run(jobs, nullptr, emulated);
   for (std::size_t i = 0; i < outcomes.size(); ++i) add_emulation(outcomes[i], emulated[i]);
 }
 

@@ -43,7 +43,7 @@ std::optional<std::string> ruling_in(std::string_view messages) {
 
 void add_ruled_out(JobOutcome& outcome, std::span<const Job> parts,
                    const std::vector<RuledOut>& ruled_out) {
-  if (parts.front().limits_only) return;
+  if (parts.front().only_failures) return;
   std::map<std::string, VariantListing> tuned;
   for (const Job& part : parts) {
     for (const VariantListing& variant : part.variants) {

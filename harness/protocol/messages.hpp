@@ -44,7 +44,8 @@ struct Job {
   bool from_file = false;
   bool timed = false;
   bool counted = false;
-  bool limits_only = false;  // too large to emulate; gives a result only for a refused launch
+  bool sampled = false;  // too large to emulate whole
+  bool only_failures = false;  // of `check`, where a sample that finds nothing is no verdict
   bool saved = false;        // to --output
 };
 

@@ -81,11 +81,11 @@ Cases suite_cases(const Study& study, const RunOptions& options, bool on_gpu) {
   }
   if (suite != "check") return cases;
   add(suites.check, false);
-  // Even making the inputs of larger ones would slow the emulator's suite.
+  // Larger ones would hold a kernel on the emulator to sizes that `check` never has.
   const std::uint64_t most = std::min<std::uint64_t>(options.max_elements, 1 << 23);
   for (const Case& problem : suites.gpu_check) {
     if (on_gpu || element_count(problem.shape) <= most) {
-      cases.push_back({.problem = with_defaults(study, problem), .limits_only = !on_gpu});
+      cases.push_back({.problem = with_defaults(study, problem), .only_failures = !on_gpu});
     }
   }
   return cases;

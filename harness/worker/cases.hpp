@@ -14,7 +14,7 @@ namespace kstudy {
 struct ChosenCase {
   Case problem;
   bool compared = false;  // worth timing or counting, and not only checking
-  bool limits_only = false;
+  bool only_failures = false;
 };
 
 // The flags ask for something that this study does not have.

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "harness/arrays/array_files.hpp"
-#include "harness/protocol/model_case.hpp"
 #include "harness/timing/interleave.hpp"
 #include "harness/timing/samples.hpp"
 
@@ -51,10 +50,9 @@ void JobRunner::run(const Job& job) {
   if (device_.timer() == nullptr) device_.set_wave_size(job.problem.wave);
 
   const std::string no_answer = study.skip_reason ? study.skip_reason(job.problem) : "";
-  // Where the kernels do not run, only a failure is a verdict.
   const Listener listener = [&](const Message& message) {
     const auto* result = std::get_if<Result>(&message);
-    if (!job.limits_only || result == nullptr || result->status == Status::failed)
+    if (!job.only_failures || result == nullptr || result->status == Status::failed)
       listener_(message);
   };
   std::vector<Trial> trials;
@@ -66,16 +64,14 @@ void JobRunner::run(const Job& job) {
     }
   }
   if (!any_open(trials)) return;
-  if (!job.limits_only) return check_and_time(study, job, trials);
-
-  Workspace workspace(device_, study, job.problem);
-  load_inputs(workspace, trials, seed(0), nullptr);
-  for (Trial& trial : trials) trial.check_limits(workspace);
+  if (!job.sampled) return check_and_time(study, job, trials);
+  for (Trial& trial : trials) {
+    if (trial.is_open()) trial.sample(BlankCase(device_, study, job.problem, seed(0)));
+    trial.finish();
+  }
 }
 
 void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Trial> trials) {
-  const bool counted = job.counted && device_.timer() == nullptr;
-  const bool counted_here = counted && (study.from_files || model_case(job.problem) == job.problem);
   InputFile* input = job.from_file ? files_.input_for(study) : nullptr;
   const Array* file = input != nullptr ? &input->array_for(job.problem) : nullptr;
   Workspace workspace(device_, study, job.problem);
@@ -85,7 +81,7 @@ void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Tri
   for (const std::string& warning : workspace.warnings()) listener_(Warning{warning});
   for (Trial& trial : trials) {
     trial.add_note(workspace.tolerances());
-    trial.check(workspace, {.count = counted_here});
+    trial.check(workspace, {});
     if (job.saved && trial.is_open() && !outputs.contains(trial.result().output_digest)) {
       outputs[trial.result().output_digest] = workspace.download_outputs();
     }
@@ -102,7 +98,9 @@ void JobRunner::check_and_time(const Study& study, const Job& job, std::span<Tri
   const std::string last_values = study.last_values ? study.last_values(job.problem) : "";
   if (!options_.once) {
     check_on_fresh_input(1, job.timed ? "" : last_values, " in the same buffers");
-    if (counted && !counted_here) count_on_small_case(study, job, trials);
+    if (job.counted && device_.timer() == nullptr) {
+      for (Trial& trial : trials) trial.count(workspace);
+    }
   }
 
   std::optional<Result> ceiling;
@@ -159,12 +157,6 @@ Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
   Result result = result_for(job, {ceiling_name, description_of(study.ceiling), Role::ceiling});
   result.timing = summarize(samples.back(), bytes);
   return result;
-}
-
-void JobRunner::count_on_small_case(const Study& study, const Job& job, std::span<Trial> trials) {
-  Workspace small(device_, study, model_case(job.problem));
-  load_inputs(small, trials, seed(0), nullptr);
-  for (Trial& trial : trials) trial.count(small);
 }
 
 }  // namespace kstudy

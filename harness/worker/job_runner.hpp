@@ -22,7 +22,6 @@ class JobRunner {
   void check_and_time(const Study& study, const Job& job, std::span<Trial> trials);
   // Returns the ceiling's result.
   Result time(const Study& study, const Job& job, Workspace& workspace, std::span<Trial> trials);
-  void count_on_small_case(const Study& study, const Job& job, std::span<Trial> trials);
   std::uint64_t seed(unsigned round) const { return random_bits(options_.seed, round); }
 
   Device& device_;

@@ -48,7 +48,9 @@ void require_room(const Study& study, const Job& job, const DeviceInfo& device, 
   };
 
   const std::uint64_t elements = element_count(job.problem.shape);
-  if (!on_gpu && elements > options.max_elements) {
+  constexpr double address_space = 0x1p42;
+  if (job.sampled && !job.from_file && !job.saved && need.host < address_space) return;
+  if (job.sampled) {
     throw UserError(fmt::format(
         "{} is too large to emulate: it has {} elements, the limit is {} and --max-elements "
         "raises it{}",

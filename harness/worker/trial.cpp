@@ -58,56 +58,61 @@ Trial::Trial(Device& device, const Job& job, const Variant& variant, const Liste
   }
 }
 
+Observation Trial::observe(const Arguments& arguments, std::span<const Operand> operands, const LaunchOptions& options) {
+  const int units = options.count ? device_->modelled_compute_units() : compute_units_;
+  Observation seen = device_->observe([&] { launch(arguments, units); }, options);
+  add(seen.findings);
+  warn(seen.warnings);
+  if (result_.resources.empty()) result_.resources = seen.resources;
+  if (seen.counters && seen.completed) {
+    seen.counters->shape = result_.problem.shape;
+    seen.counters->bytes_needed = bytes_moved(operands);
+    result_.counters = seen.counters;
+  }
+  return seen;
+}
+
 void Trial::check(Workspace& workspace, LaunchOptions options, std::string_view when) {
-  attempt(workspace, when, [&] {
+  attempt(&workspace, when, [&] {
     options.outputs = workspace.output_bytes();
-    Observation seen = device_->observe([&] { launch(workspace); }, options);
-    add(seen.findings);
-    warn(seen.warnings);
-    if (seen.completed) check_output(workspace);
+    const Observation seen = observe(workspace.arguments(), workspace.operands(), options);
+    if (seen.completed && !seen.has_gaps) check_output(workspace);
     add(workspace.check_surroundings());
     add(scratch_.check_guards());
-    if (result_.resources.empty()) result_.resources = seen.resources;
-    if (seen.counters && seen.completed) {
-      seen.counters->shape = workspace.shape();
-      seen.counters->bytes_needed = bytes_moved(workspace.operands());
-      result_.counters = seen.counters;
-    }
   });
 }
 
 std::optional<double> Trial::time(Workspace& workspace) {
   double microseconds = 0;
-  attempt(workspace, "in a timed launch", [&] {
+  attempt(&workspace, "in a timed launch", [&] {
     const bool cold = result_.problem.cache == "cold";
-    microseconds = device_->timer()->time([&] { launch(workspace); }, cold);
+    microseconds = device_->timer()->time([&] { launch(workspace.arguments(), compute_units_); }, cold);
     check_output(workspace);
     add(workspace.check_surroundings());
   });
   return open_ ? std::optional(microseconds) : std::nullopt;
 }
 
-void Trial::check_limits(Workspace& workspace) {
-  attempt(workspace, "", [&] {
-    Observation seen = device_->observe([&] { launch(workspace); }, {.limits_only = true});
-    std::erase_if(seen.findings,
-                  [](const Finding& f) { return f.kind != FindingKind::launch_error; });
-    add(seen.findings);
-  });
-}
-
-void Trial::count(Workspace& small) {
+void Trial::count(Workspace& workspace) {
   if (!open_) return;
   result_.scratch_bytes = scratch_.total_bytes();
-  scratch_.release();  // another shape starts with zeroed scratch
+  scratch_.release();  // another device starts with zeroed scratch
   forget_output();
-  check(small, {.count = true}, "on " + shape_text(small.shape()) + ", where it was counted");
+  check(workspace, {.count = true}, fmt::format("on {} compute units, where it was counted", device_->modelled_compute_units()));
 }
 
-void Trial::attempt(Workspace& workspace, std::string_view when,
+void Trial::sample(const BlankCase& blank) {
+  result_.sampled = true;
+  attempt(nullptr, "", [&] { observe(blank.arguments(), blank.operands(), {.count = true, .blank = true}); });
+}
+
+void Trial::attempt(Workspace* workspace, std::string_view when,
                     const std::function<void()>& launch_and_check) {
   if (!open_) return;
-  workspace.reset_outputs(poisons[launches_++ % poisons.size()]);
+  if (workspace != nullptr) workspace->reset_outputs(poisons[launches_++ % poisons.size()]);
+  const auto check_surroundings = [&] {
+ if (workspace != nullptr) add(workspace->check_surroundings());
+ };
   std::optional<std::string> skip_reason;
   bool device_lost = false;
   (*listener_)(Launching{result_.variant});
@@ -116,13 +121,13 @@ void Trial::attempt(Workspace& workspace, std::string_view when,
       launch_and_check();
     } catch (const Skipped& skipped) {
       skip_reason = skipped.reason;
-      add(workspace.check_surroundings());
+      check_surroundings();
     } catch (const LaunchFailed& failure) {
       add({{FindingKind::launch_error, failure.message}});
-      add(workspace.check_surroundings());
+      check_surroundings();
     } catch (const LaunchThrew& thrown) {
       add({{FindingKind::crash, "the launch threw an exception: " + thrown.what}});
-      add(workspace.check_surroundings());
+      check_surroundings();
     }
   } catch (const DeviceError& error) {
     add({{FindingKind::crash, error.what()}});
@@ -146,10 +151,10 @@ void Trial::attempt(Workspace& workspace, std::string_view when,
   if (device_lost) throw DeviceLost{};
 }
 
-void Trial::launch(Workspace& workspace) {
+void Trial::launch(const Arguments& arguments, int compute_units) {
   scratch_.start_launch();
   try {
-    launch_(workspace.arguments(), {result_.problem.wave, compute_units_, &scratch_, next_scratch});
+    launch_(arguments, {result_.problem.wave, compute_units, &scratch_, next_scratch});
   } catch (const DeviceError&) {
     throw;
   } catch (const UserError& error) {

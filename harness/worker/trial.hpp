@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "harness/check/blank_case.hpp"
 #include "harness/check/scratch.hpp"
 #include "harness/check/workspace.hpp"
 #include "harness/protocol/messages.hpp"
@@ -31,10 +32,10 @@ class Trial {
   void check(Workspace& workspace, LaunchOptions options, std::string_view when = "");
   // A timed launch, checked too.
   std::optional<double> time(Workspace& workspace);
-  // A launch whose kernels do not run, which can only find a `launch_error`.
-  void check_limits(Workspace& workspace);
-  // A launch on a smaller case, for its counters.
-  void count(Workspace& small);
+  // One more launch, for its counters.
+  void count(Workspace& workspace);
+  // The only launch of a case that is too large to emulate whole. It gives no verdict on values.
+  void sample(const BlankCase& blank);
 
   // The inputs are new, so the next output need not equal the last.
   void forget_output() { last_digest_.reset(); }
@@ -45,9 +46,10 @@ class Trial {
 
  private:
   // Runs `launch_and_check`, and closes the trial if that gives it a finding or a reason to skip.
-  void attempt(Workspace& workspace, std::string_view when,
+  void attempt(Workspace* workspace, std::string_view when,
                const std::function<void()>& launch_and_check);
-  void launch(Workspace& workspace);
+  Observation observe(const Arguments& arguments, std::span<const Operand> operands, const LaunchOptions& options);
+  void launch(const Arguments& arguments, int compute_units);
   void check_output(Workspace& workspace);
   void add(const std::vector<Finding>& findings);
   void warn(const std::vector<Finding>& warnings);

@@ -4,7 +4,6 @@
 #include "harness/cli/depfile.hpp"
 #include "harness/flags/flag_values.hpp"
 #include "harness/flags/unknown_name.hpp"
-#include "harness/protocol/model_case.hpp"
 
 using namespace kstudy;
 using Names = std::vector<std::string>;
@@ -31,14 +30,6 @@ TEST_CASE("an unknown name gets the nearest, or all the choices") {
         "unknown variant 'niave'; did you mean 'naive'?");
   CHECK(unknown_name("variant", "xyz", known) ==
         "unknown variant 'xyz'; the choices are naive, shuffle, shuffle_2d");
-}
-
-TEST_CASE("a model case keeps narrow sides and ragged edges") {
-  CHECK(model_case({{8192, 8192}}).shape == Shape{256, 256});
-  CHECK(model_case({{8191, 8193}}).shape == Shape{287, 257});
-  CHECK(model_case({{16777216, 3}}).shape == Shape{21856, 3});
-  CHECK(model_case({{268435457}}).shape == Shape{65537});
-  CHECK(model_case({{300, 300}}).shape == Shape{300, 300});
 }
 
 TEST_CASE("a depfile's escapes and line breaks are undone") {

@@ -2,6 +2,7 @@
 #include "harness/backends/device.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <cstring>
 
@@ -12,6 +13,9 @@
 namespace kstudy {
 namespace emulator {
 namespace {
+
+// Enough to run some 100,000 threads of a simple kernel whole.
+constexpr std::uint64_t sample_budget = 250'000;
 
 // Watches one call of a variant's launch function, as if a timer ran on the default stream.
 class VariantSupervisor final : public Supervisor {
@@ -24,7 +28,12 @@ class VariantSupervisor final : public Supervisor {
     pending_.reset();
     device_.reversed = options.reversed;
     device_.tally.reset();
-    if (options.count) device_.tally.emplace();
+    device_.sampling.reset();
+    device_.limits.compute_units = options.count ? Limits::modelled_compute_units : Limits{}.compute_units;
+    if (options.count) {
+      device_.tally.emplace();
+      device_.sampling = {.budget = sample_budget, .has_gaps = options.blank};
+    }
     timer_start_ = device_.streams.begin_operation(0, "the timer", nullptr).start;
     device_.streams.end_operation(0);
   }
@@ -39,7 +48,7 @@ class VariantSupervisor final : public Supervisor {
     const Clock stop = device_.streams.clock_of(0);
     if (!cut_short_) check_end(stop);
 
-    Observation observation{.completed = !cut_short_};
+    Observation observation{.completed = !cut_short_, .has_gaps = device_.has_gaps()};
     for (const Found& found : device_.findings.all()) {
       constexpr int most_of_a_kind = 3;
       std::vector<Finding>& list = found.is_warning ? observation.warnings : observation.findings;
@@ -66,7 +75,7 @@ class VariantSupervisor final : public Supervisor {
   }
 
   hipError_t launch(const Call& call, const Launch& launch) override {
-    if (!options_.limits_only && !device_.launch(call, launch)) cut_short_ = true;
+    if (!device_.launch(call, launch)) cut_short_ = true;
     return hipSuccess;
   }
 
@@ -112,7 +121,7 @@ class VariantSupervisor final : public Supervisor {
     }
     for (const std::span<const std::byte> bytes : options_.outputs) {
       Region* output = device_.memory.at(address_of(bytes.data()));
-      if (output != nullptr && !options_.limits_only) device_.check_result(*output);
+      if (output != nullptr) device_.check_result(*output);
     }
   }
 
@@ -130,7 +139,7 @@ class EmulatedDevice final : public kstudy::Device {
         .environment = {.backend = backend_name(),
                         .device = "kstudy emulator",
                         .architecture = "emulator",
-                        .compute_units = static_cast<int>(runtime_.device.limits.compute_units)},
+                        .compute_units = static_cast<int>(Limits{}.compute_units)},
         .wave_size = wave_size_,
         .free_bytes = memory_.free_bytes()};
   }
@@ -141,6 +150,8 @@ class EmulatedDevice final : public kstudy::Device {
     }
     wave_size_ = lanes;
   }
+
+  int modelled_compute_units() override { return Limits::modelled_compute_units; }
 
   std::byte* allocate(const Allocation& allocation) override {
     const Region& region =
@@ -161,7 +172,11 @@ class EmulatedDevice final : public kstudy::Device {
   }
 
   void fill(std::byte* to, std::byte value, std::size_t bytes) override {
-    if (bytes != 0) std::memset(overwrite(to, bytes), static_cast<int>(value), bytes);
+    // A sample's scratch may be larger than memory, and must not take room just to hold zeros.
+    const bool whole_pages = value == std::byte{0} && address_of(to) % page_bytes == 0;
+    const std::size_t dropped = whole_pages ? bytes / page_bytes * page_bytes : 0;
+    if (dropped != 0) madvise(to, dropped, MADV_DONTNEED);
+    if (bytes != 0) std::memset(overwrite(to, bytes) + dropped, static_cast<int>(value), bytes - dropped);
   }
 
   std::uint64_t digest(std::span<const std::byte> bytes) override { return host_digest(bytes); }
