@@ -14,8 +14,10 @@ dependencies:
   - cli11
   - fmt
   - libboost-headers
+  - liblzma-devel  # minizip links it, and zlib
   - minizip
   - nlohmann_json
+  - zlib
   # For the tests.
   - doctest
   - git

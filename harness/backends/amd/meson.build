@@ -1,14 +1,15 @@
 wanted = get_option('amd')
-hipcc = find_program('hipcc', dirs: '/opt/rocm/bin', required: wanted)
+hipcc = find_program('hipcc', '/opt/rocm/bin/hipcc', required: wanted)
 # The hipcc on the PATH may be a link or a wrapper script, so its folder says nothing.
-hipconfig = find_program('hipconfig', dirs: '/opt/rocm/bin', required: wanted)
+hipconfig = find_program('hipconfig', '/opt/rocm/bin/hipconfig', required: wanted)
 if not hipcc.found() or not hipconfig.found()
   subdir_done()
 endif
 rocm = run_command(hipconfig, '--path', check: false).stdout().strip()
 
 present = []
-enumerator = find_program('rocm_agent_enumerator', dirs: rocm / 'bin', required: false)
+enumerator = find_program('rocm_agent_enumerator', rocm / 'bin/rocm_agent_enumerator',
+  required: false)
 foreach arch : enumerator.found() ? run_command(enumerator, check: false).stdout().split() : []
   present += arch == 'gfx000' ? [] : [arch]  # gfx000 is the CPU
 endforeach

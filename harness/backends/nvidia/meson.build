@@ -1,4 +1,4 @@
-nvcc = find_program('nvcc', dirs: '/usr/local/cuda/bin', required: get_option('nvidia'))
+nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('nvidia'))
 if not nvcc.found()
   subdir_done()
 endif
