@@ -71,7 +71,8 @@ void for_each_cell(const Standing& standing, const Environment& environment, Cel
   cell("error_bound", csv_number(result.error ? result.error->bound : none));
   cell("output_digest", csv_text(result.output_digest));
   cell("findings", csv_text(finding_kinds(result)));
-  cell("message", csv_text(result.findings.empty() ? result.reason : result.findings[0].message));
+  const std::string remark = result.sampled ? "sampled: values were not checked" : result.reason;
+  cell("message", csv_text(result.findings.empty() ? remark : result.findings[0].message));
   cell("explanation", csv_text(result.explanation));
   cell("description", csv_text(result.description));
   cell("backend", csv_text(environment.backend));

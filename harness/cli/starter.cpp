@@ -114,6 +114,7 @@ std::string arrays_starter(const std::string& name, const NewOptions& options) {
                      fmt::arg("parameters", joined(signature.parameters, "\n")),
                      fmt::arg("arguments", joined(signature.arguments, "\n")),
                      fmt::arg("output", variables.front()),
+                     fmt::arg("output_type", type_of(*outputs.front().dtype)),
                      fmt::arg("output_name", string_literal(outputs.front().name)));
 }
 

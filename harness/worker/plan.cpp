@@ -25,7 +25,8 @@ bool has(const Names& names, const std::string& name) {
   return std::ranges::count(names, name) > 0;
 }
 
-// The ones named; else those that the user added, or added to; else all.
+// The ones named; else those that the user added, or added to; else all that fit --expected or its
+// absence.
 Studies choose_studies(const RunOptions& options) {
   Studies chosen;
   for (const std::string& name : options.studies) chosen.push_back(&study_named(name));
@@ -34,7 +35,11 @@ Studies choose_studies(const RunOptions& options) {
     const auto adds_to_it = [&](const auto& file) { return file.second.contains(study->name); };
     if (std::ranges::any_of(studies_by_user_file(), adds_to_it)) chosen.push_back(study);
   }
-  return chosen.empty() ? all_studies() : chosen;
+  if (!chosen.empty()) return chosen;
+  chosen = all_studies();
+  std::erase_if(chosen,
+                [&](const Study* study) { return study->from_files == options.expected.empty(); });
+  return chosen;
 }
 
 // A run that tests none of the user's files must not pass as if it had.

@@ -31,6 +31,8 @@ void launch(const kstudy::Arrays& p, kstudy::Gpu& gpu) {
   if (fault == 8) p.scalar<float>("x");
   if (fault == 9) p.scalar<int>("scale");
   if (fault == 10) p.shape("x")[2];
+  const auto place = [&](const char* name) { return int(std::size_t(p.input<void>(name)) % 256); };
+  if (fault == 11) printf("x at %d, n at %d\\n", place("x"), place("n"));
   work<<<1, 1, 0, gpu.stream>>>(p.output<float>("y"), p.output<std::int64_t>("total"),
       const_cast<float*>(p.input<float>("x")), p.input<std::int64_t>("n"), p.scalar<float>("scale"),
       p.shape("x")[0] * p.shape("x").back(), fault);
@@ -167,11 +169,17 @@ def test_a_wrong_name_or_type_in_the_launch_gets_one_line(arrays, fault, cause):
     assert f"the launch of mine: {cause}" in refusal(arrays, *FILES)
 
 
+def test_a_stagger_moves_each_buffer_further_than_the_last(arrays):
+    save(arrays, {"fault": 11})
+    assert "x at 8, n at 40" in arrays("run", *MINE, *FILES, "--offset", 2, "--stagger", 3).stdout
+
+
 def test_files_that_do_not_fit_together_are_refused(arrays):
     assert "needs --expected" in refusal(arrays, "--input", "in.npz")
     assert "given twice" in refusal(arrays, *FILES, "--input", "in.npz")
     assert "ends in .npz" in arrays("run", *MINE, *FILES, "--output", "one.npy").stderr
     assert "would overwrite" in arrays("run", *MINE, *FILES, "--output", "out.npz").stderr
+    assert "arrays has no variants" in arrays("run", *FILES).stderr
     assert "no --expected" in arrays("run", "transpose", *FILES).stderr
     save(arrays, outputs={"total": np.int32([1, 7])})
     assert "i64 (2) in --input and i32 (2) in --expected" in refusal(arrays, *FILES)
@@ -212,7 +220,7 @@ def test_an_archive_that_claims_more_than_memory_holds_is_refused_unread(arrays,
 def test_new_writes_a_variant_that_takes_every_array(kstudy):
     odd = {"int": np.uint8([1]), 'a."b\\': np.float16([1]), "a-b-": np.complex64([1]), "é": 2.5}
     np.savez(kstudy.folder / "in.npz", **odd, state=np.bool_([True]))
-    np.savez(kstudy.folder / "out.npz", zeros=np.zeros((3, 100), "f4"), state=np.bool_([True]))
+    np.savez(kstudy.folder / "out.npz", zeros=np.zeros((3, 100), "f2"), state=np.bool_([True]))
     said = kstudy("new", "arrays", "mine", *FILES).stdout
     text = (kstudy.folder / "mine.hip").read_text()
     assert 'p.input<std::uint8_t>("int")' in text and 'p.output<bool>("state")' in text

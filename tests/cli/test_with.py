@@ -208,3 +208,10 @@ def test_a_study_that_is_added_without_variants_says_so(kstudy):
     done = kstudy("run", "--with", kstudy.source / "examples/softmax/study.cpp", "--shape", "4x4")
     assert done.returncode == 2
     assert "softmax has no variants" in done.stderr
+
+
+def test_new_writes_cuda_for_a_name_that_ends_in_cu(kstudy):
+    assert kstudy("new", "device_globals", "mine.cu").returncode == 0
+    text = (kstudy.folder / "mine.cu").read_text()
+    assert "#include <cuda_runtime.h>" in text and "cudaGetSymbolSize(&bytes, table)" in text
+    assert "KSTUDY_VARIANT(device_globals, mine," in text

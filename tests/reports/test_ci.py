@@ -43,6 +43,7 @@ def test_a_finding_is_one_line_that_editors_read_with_its_callers_and_its_fix(ks
 def test_a_sampled_result_says_that_its_values_were_not_checked(kstudy):
     said = kstudy("report", save(kstudy, report([result("mine", sampled=True)]))).stdout
     assert "1 passed (1 sampled)" in said and "values were not checked" in said
+    assert "values were not checked" in kstudy("report", "saved.json", "--format", "csv").stdout
 
 
 def test_columns_callers_and_samples_survive_a_merge(kstudy):
