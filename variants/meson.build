@@ -2,6 +2,7 @@
 studies = {}
 
 subdir('transpose')
+subdir('permute')
 subdir('reduction')
 subdir('saxpy')
 subdir('vector_add')

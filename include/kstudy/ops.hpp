@@ -5,5 +5,5 @@
 //   kstudy::ops::permute(out, in, {8, 3, 224, 224}, {0, 2, 3, 1}, stream);
 #pragma once
 
-#include <kstudy/ops/runtime.hpp>
-#include <kstudy/ops/shape.hpp>
+#include <kstudy/ops/permute.hpp>
+#include <kstudy/ops/transpose.hpp>

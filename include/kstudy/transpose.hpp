@@ -19,17 +19,19 @@ struct Transpose {
 };
 
 namespace studies {
-template <class T, class Carrier>
-using TransposeAs = CarriedAs<Transpose<T>, Transpose<Carrier>>;
+// Every element type, for a study that only moves bits: one instance of a kernel serves all the
+// types of one size.
+template <template <class> class P>
+using BitMovingProblems =
+    Problems<P<std::uint8_t>, CarriedAs<P<bool>, P<std::uint8_t>>,
+             CarriedAs<P<std::int8_t>, P<std::uint8_t>>, P<__half>,
+             CarriedAs<P<bfloat16>, P<__half>>, CarriedAs<P<std::int16_t>, P<__half>>,
+             CarriedAs<P<std::uint16_t>, P<__half>>, P<float>, CarriedAs<P<std::int32_t>, P<float>>,
+             CarriedAs<P<std::uint32_t>, P<float>>, P<double>,
+             CarriedAs<P<std::int64_t>, P<double>>, CarriedAs<P<std::uint64_t>, P<double>>,
+             CarriedAs<P<Complex<float>>, P<double>>, P<Complex<double>>>;
 
-// A transpose only moves bits, so one instance of a kernel serves every type of one size.
-using transpose = Problems<Transpose<std::uint8_t>, TransposeAs<bool, std::uint8_t>,
-                           TransposeAs<std::int8_t, std::uint8_t>, Transpose<__half>,
-                           TransposeAs<std::int16_t, __half>, TransposeAs<std::uint16_t, __half>,
-                           Transpose<float>, TransposeAs<std::int32_t, float>,
-                           TransposeAs<std::uint32_t, float>, Transpose<double>,
-                           TransposeAs<std::int64_t, double>, TransposeAs<std::uint64_t, double>,
-                           TransposeAs<Complex<float>, double>, Transpose<Complex<double>>>;
+using transpose = BitMovingProblems<Transpose>;
 }  // namespace studies
 
 }  // namespace kstudy

@@ -12,7 +12,14 @@ from pathlib import Path
 
 VARIANTS = Path(__file__).resolve().parents[2] / "variants"
 GRID_LIMIT = "KSTUDY_MUTANT_GRID_LIMIT"  # an environment variable that lowers capped_grid's limit
-INPUT_SHIFT = "KSTUDY_MUTANT_INPUT_SHIFT"  # one that moves a matrix off its output's alignment
+HEADERS = VARIANTS.parent / "include/kstudy"
+# The library's kernels, and the study whose `tuned` has their mutants.
+LIBRARY = {
+    "transpose": r"ops/(transpose|vector|tile)",
+    "permute": r"ops/permute",
+    "reduction": r"ops/reduce/flat",
+    "axis_reduction": r"ops/reduce/(?!flat)",
+}
 
 # clang-format puts spaces around a comparison and none inside a template's brackets.
 SITE = re.compile(r"__sync(?:threads|warp)\(\)(?=;)|__threadfence\(\)(?=;)|(?<= )[<>]=?(?= )")
@@ -22,21 +29,11 @@ REGISTRATION = re.compile(r"^KSTUDY_VARIANT\((\w+), \w+,\s*([^,]+),(.*?\));$", r
 PRELUDE = f"""
 #include <kstudy/variant.hpp>
 #include <cstdlib>
-#include "{VARIANTS.parent}/tests/variants/shifted_copy.hpp"
 static __constant__ int chosen_mutant;
 #define MUTANT(number) (chosen_mutant == number)
 static unsigned limited_grid(std::size_t blocks, std::size_t limit = 65535) {{
   const char* lower = std::getenv("{GRID_LIMIT}");
   return kstudy::capped_grid(blocks, lower ? std::atoi(lower) : limit);
-}}
-template <class Problem>
-static Problem with_input_shifted(Problem p, kstudy::Gpu& gpu) {{
-  if constexpr (requires {{ p.in, p.rows; }}) {{
-    if (const char* text = std::getenv("{INPUT_SHIFT}")) {{
-      p.in = shifted_copy(p.in, p.rows * p.cols, std::atoi(text), gpu);
-    }}
-  }}
-  return p;
 }}
 #undef KSTUDY_CONFIGURATION
 #define KSTUDY_CONFIGURATION(...)
@@ -47,12 +44,13 @@ template <int Number>
 static auto launch_mutant(const {problem}& p, kstudy::Gpu& gpu) -> decltype({launch}(p, gpu)) {{
   const int number = Number;
   kstudy::check(hipMemcpyToSymbol(HIP_SYMBOL(chosen_mutant), &number, sizeof number));
-  {launch}(with_input_shifted(p, gpu), gpu);
+  {launch}(p, gpu);
 }}
 """
 
 F32_PROBLEMS = {
     "transpose": "kstudy::Transpose<float>",
+    "permute": "kstudy::Permute<float>",
     "reduction": "kstudy::Reduction<float, kstudy::Sum>",
 }
 
@@ -61,7 +59,7 @@ F32_PROBLEMS = {
 class Mutant:
     variant: str  # such as "transpose/naive"
     number: int
-    file: str  # relative to variants/
+    file: str  # relative to variants/, or to include/kstudy/
     line: int
     code: str  # the line as this mutant has it
 
@@ -74,11 +72,13 @@ class Mutant:
 
 
 def source_lines(path: Path, seen: set[Path]) -> Iterator[tuple[Path, int, str]]:
-    """The lines of a file, with its own headers in place."""
+    """The lines of a file, with its own headers and the library's kernels in place."""
     seen.add(path)
     for number, line in enumerate(path.read_text().splitlines(), 1):
-        if include := re.match(r'#include "(.*)"', line):
-            header = (path.parent / include[1]).resolve()
+        own = re.match(r'#include "(.*)"', line)
+        library = re.match(r"#include <kstudy/(ops/(?!runtime|shape|workspace).*)>", line)
+        if include := own or library:
+            header = ((path.parent if own else HEADERS) / include[1]).resolve()
             if header not in seen:
                 yield from source_lines(header, seen)
         elif line != "#pragma once":
@@ -92,7 +92,9 @@ def with_switches(variant: str) -> tuple[str, list[Mutant]]:
     depth = 0
     for path, number, commented in source_lines(VARIANTS / f"{variant}.hip", set()):
         line = commented.partition("//")[0].rstrip()
-        if not on_device and re.search("__global__|__device__", line):
+        file = str(path.relative_to(HEADERS if HEADERS in path.parents else VARIANTS))
+        mutated = not file.startswith("ops/") or re.match(LIBRARY[variant.split("/")[0]], file)
+        if mutated and not on_device and re.search("__global__|__device__", line):
             on_device, depth = not re.search("__host__|constexpr", line), 0
         pieces = []
         done = 0
@@ -103,7 +105,6 @@ def with_switches(variant: str) -> tuple[str, list[Mutant]]:
             else:
                 switched, shown = f"{site[0]} {switch} +", f"{site[0]} 1 +"
             code = (line[: site.start()] + shown + commented[site.end() :]).strip()
-            file = str(path.relative_to(VARIANTS))
             mutants.append(Mutant(variant, len(mutants) + 1, file, number, code))
             pieces += [line[done : site.start()], switched]
             done = site.end()

@@ -15,16 +15,17 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from mutants import GRID_LIMIT, INPUT_SHIFT, VARIANTS, Mutant, write_mutants
+from mutants import GRID_LIMIT, VARIANTS, Mutant, write_mutants
 from survivors import SURVIVORS
 
 # Most mutants fail on these, which spares them the whole `check` suite.
 SMALL_CASES = {
     "transpose": ["--shape", "67x37"],
+    "permute": ["--shape", "37x5x41"],
     "streams": ["--shape", "67x37"],
     "reduction": ["--shape", "4095", "--shape", "257", "--values", "exact"],
 }
-# In tuned/bytes.hpp the last row of the first ends a full tile, and the second has a last tile of
+# In bytes.hpp the last row of the first ends a full tile, and the second has a last tile of
 # two columns.
 BYTE_ENDS = ["--shape", "448x162", "--shape", "160x15130", "--dtype", "u8"]
 
@@ -38,7 +39,7 @@ class Round:
 
 def rounds(variant: str, quick: bool) -> list[Round]:
     small = SMALL_CASES.get(variant.split("/")[0], ["--shape", "1000"])
-    shifted = Round("caught with a shifted input", BYTE_ENDS, {INPUT_SHIFT: "3"})
+    shifted = Round("caught with a shifted input", [*BYTE_ENDS, "--offset", "3", "--stagger", "29"])
     return [
         Round("caught", small),
         *([] if quick else [Round("caught", ["--suite", "check", "--wave", "32"])]),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Survivor:
-    files: str  # a regular expression for paths under variants/
+    files: str  # a regular expression for paths under variants/ or include/kstudy/
     code: tuple[str, ...]  # the mutated line holds one of these
     reason: str
 
@@ -22,37 +22,37 @@ SURVIVORS = [
         "the extra tile is empty, so the loop over its elements never starts",
     ),
     Survivor(
-        "reduction/tuned/|transpose/tuned/",
+        "reduction/tuned/|ops/(reduce|transpose)/",
         ("< 1 + span ?", "< 1 + plan.width ?", "< 1 + 2 * plan.height ?"),
         "it takes the smaller of two numbers, and differs only where they are equal",
     ),
     Survivor(
-        "transpose/tuned/vector",
+        "ops/vector",
         ("count < 1 + Vector<T>::length ?",),
         "an array of exactly one vector takes the path that goes element by element",
     ),
     Survivor(
-        "transpose/tuned/vector",
+        "ops/vector",
         ("index > -length && index < 1 + count",),
         "the test only saves time: each element has a guard of its own",
     ),
     Survivor(
-        "transpose/tuned/(vector|scatter)",
+        "ops/(vector|transpose/scatter)",
         ("begin >= 1 + 0 &&", "run >= 1 + 0 &&"),
         "one more block takes the path that clips, which is only slower",
     ),
     Survivor(
-        "transpose/tuned/scatter",
+        "ops/transpose/scatter",
         ("item < 1 + Items",),
         "the extra item's slot is past the last one, so its guard skips it",
     ),
     Survivor(
-        "transpose/tuned/gather",
+        "ops/transpose/gather",
         ("spare = slot * length >= 1 +",),
         "it loads one more vector, within the patch's slots, which nothing reads",
     ),
     Survivor(
-        "transpose/tuned/gather",
+        "ops/transpose/gather",
         ("rows - top < 1 + plan.height + length",),
         "one more block looks for part vectors, and finds that none is in its tile",
     ),
@@ -63,17 +63,17 @@ SURVIVORS = [
         "barrier, and load the volatile results past the compute unit's cache",
     ),
     Survivor(
-        "transpose/tuned/bytes/load",
+        "ops/transpose/bytes/load",
         ("row >= 1 + -sector",),
         "no mended byte lies in the halo's first row: they lie in its last, or below",
     ),
     Survivor(
-        "transpose/tuned/bytes/",
+        "ops/transpose/bytes/",
         ("row < 1 + at.height &&", "if (i < 1 + 3)", "col < 1 + 32; col +=", "if (i < 1 + head)"),
         "it writes a few right values once more, to where they belong",
     ),
     Survivor(
-        "transpose/tuned/bytes/store",
+        "ops/transpose/bytes/store",
         ("k < 1 + 4;", "128 * line < 1 + Height"),
         "the extra words lie outside the tile's width or height, so their guard skips them",
     ),

@@ -4,6 +4,7 @@ pytest_files += {
   'variants': files(
     'test_elementwise.py',
     'test_host_memory.py',
+    'test_permute.py',
     'test_rare_paths.py',
     'test_reduction.py',
     'test_softmax_example.py',

@@ -24,18 +24,19 @@ def test_tuned_takes_arrays_with_no_common_alignment(kstudy, study):
     assert passed(kstudy.run(study, "--shape", 1031, *args)) == {"out_of_step"}
 
 
+@pytest.mark.parametrize(("offset", "stagger"), [(0, 1), (3, 29)])
 @pytest.mark.parametrize(
-    ("args", "shapes"),
+    ("dtypes", "shapes"),
     [
         # In the widest the input's last three bytes lie in two tiles.
-        ("--dtype u8", "3x2053 2053x3 448x162 256x256 160x15130"),
-        ("--dtype u8 --offset 1", "3x2053 2053x3 448x162 256x256"),
-        ("--dtype f16 --dtype f64", "3x2053 2053x3 288x160"),
-        ("--dtype f16 --dtype f64 --offset 1", "3x2053 2053x3 288x160"),
+        ("u8", "3x2053 2053x3 448x162 256x256 160x15130"),
+        ("f16 f64", "3x2053 2053x3 288x160"),
     ],
 )
-def test_tuned_transposes_between_arrays_with_no_common_alignment(kstudy, args, shapes):
-    variants = {"shifted_by_0", "shifted_by_3"}
-    args = [*args.split(), *(word for shape in shapes.split() for word in ("--shape", shape))]
-    args += ["--with", HERE / "shifted_input.hip", *only(*variants), "--no-timing"]
-    assert passed(kstudy.run("transpose", *args)) == variants
+def test_tuned_transposes_between_arrays_with_no_common_alignment(
+    kstudy, dtypes, shapes, offset, stagger
+):
+    args = [word for shape in shapes.split() for word in ("--shape", shape)]
+    args += [word for dtype in dtypes.split() for word in ("--dtype", dtype)]
+    args += ["--offset", offset, "--stagger", stagger, *only("tuned"), "--no-timing"]
+    assert passed(kstudy.run("transpose", *args)) == {"tuned"}

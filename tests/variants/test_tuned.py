@@ -28,9 +28,9 @@ def run_tuned(kstudy, study, shapes, *args, wave=32):
 
 
 def files_run(result):
-    """Under `tuned/`; a file in a folder there counts as the header that is named after it."""
-    paths = [line["file"].partition("tuned/")[2] for line in result["counters"]["lines"]]
-    return {Path(path.partition("/")[0]).stem + ".hpp" for path in paths}
+    """A file in a strategy's own folder counts as the header that is named after the folder."""
+    paths = [Path(line["file"]) for line in result["counters"]["lines"]]
+    return {name for path in paths for name in (path.name, path.parent.name + ".hpp")}
 
 
 @pytest.fixture

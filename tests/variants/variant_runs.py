@@ -19,6 +19,7 @@ LADDER = {
 }
 VARIANTS = {
     "transpose": LADDER,
+    "permute": {"naive", "tiled", "tuned"},
     "reduction": LADDER,
     "saxpy": {"naive", "grid_stride", "tuned"},
     "vector_add": {"naive", "grid_stride", "tuned"},

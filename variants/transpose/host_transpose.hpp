@@ -1,4 +1,5 @@
-// Inputs and the reference for a transpose. The streams study uses them too.
+// Inputs and the reference for a transpose. The streams study uses them too, and permute the
+// inputs.
 #pragma once
 
 #include <kstudy/study.hpp>
@@ -9,8 +10,9 @@
 
 namespace kstudy::host_transpose {
 
-inline const std::vector<std::string> dtypes{"f32", "f64", "f16", "c64", "c128", "bool", "u8",
-                                             "i8",  "u16", "i16", "u32", "i32",  "u64",  "i64"};
+inline const std::vector<std::string> dtypes{"f32",  "f64",  "f16", "bf16", "c64",
+                                             "c128", "bool", "u8",  "i8",   "u16",
+                                             "i16",  "u32",  "i32", "u64",  "i64"};
 inline const std::vector<std::string> kinds{"random", "special", "ramp"};
 
 // Signed zeros, infinities, NaNs with payloads and denormals: bits that arithmetic would change.
@@ -33,14 +35,17 @@ void fill_special(std::span<Bits> parts, std::uint64_t seed, int mantissa_width)
 
 inline void fill(const Case& c, std::size_t /*operand*/, std::uint64_t seed, Array& matrix) {
   const Dtype& dtype = matrix.dtype();
+  const bool is_bf16 = dtype.name == "bf16";
   if (c.values == "special" && (dtype.kind == 'f' || dtype.kind == 'c')) {
     const std::size_t part_size = dtype.kind == 'c' ? dtype.size / 2 : dtype.size;
-    if (part_size == 2) fill_special(matrix.as<std::uint16_t>(), seed, 10);
+    if (part_size == 2) fill_special(matrix.as<std::uint16_t>(), seed, is_bf16 ? 7 : 10);
     if (part_size == 4) fill_special(matrix.as<std::uint32_t>(), seed, 23);
     if (part_size == 8) fill_special(matrix.as<std::uint64_t>(), seed, 52);
   } else if (c.values == "ramp") {
     // Starts again where the type would run out of whole numbers.
-    const std::size_t period = dtype.size == 1 ? 127 : dtype.size == 2 ? 2047 : (1 << 24) - 1;
+    const std::size_t period = dtype.size == 1 || is_bf16 ? 127
+                               : dtype.size == 2          ? 2047
+                                                          : (1 << 24) - 1;
     fill_with(matrix, [=](std::size_t i) { return static_cast<double>(i % period + 1); });
   } else {
     fill_random(matrix, seed);

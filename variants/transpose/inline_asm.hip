@@ -147,6 +147,7 @@ __global__ void __launch_bounds__(block_size)
 
 template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  if (p.rows == 0 || p.cols == 0) return;
   const dim3 block(side, block_height);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
                   kstudy::capped_grid(kstudy::ceil_div(p.rows, side)));

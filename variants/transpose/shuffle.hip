@@ -11,7 +11,7 @@ constexpr unsigned block_size = side * side / patch;
 // A transpose swaps the bits of the cell number with those of the lane number. Each round swaps
 // one bit: the cells in which the two differ trade places with the lane across that bit.
 template <class T>
-__device__ __forceinline__ void turn_patch(T (&cells)[patch], unsigned lane) {
+__device__ __forceinline__ void transpose_patch(T (&cells)[patch], unsigned lane) {
 #pragma unroll
   for (unsigned bit = 1; bit < patch; bit *= 2) {
 #pragma unroll  // constant indices keep the array in registers
@@ -28,10 +28,10 @@ __device__ __forceinline__ void turn_patch(T (&cells)[patch], unsigned lane) {
 
 template <class T>
 __global__ void __launch_bounds__(block_size)
-    turn_patches(T* out, const T* in, std::size_t rows, std::size_t cols) {
+    transpose_patches(T* out, const T* in, std::size_t rows, std::size_t cols) {
   const unsigned lane = threadIdx.x % patch;
 
-  // A grid stops at 65,535 blocks a side. These loops turn again only on a longer matrix.
+  // A grid stops at 65,535 blocks a side. These loops repeat only on a longer matrix.
   for (std::size_t top = blockIdx.y * side; top < rows; top += gridDim.y * side) {
     for (std::size_t left = blockIdx.x * side; left < cols; left += gridDim.x * side) {
       const std::size_t row = top + threadIdx.y * patch;  // the patch's corner
@@ -42,7 +42,7 @@ __global__ void __launch_bounds__(block_size)
       for (unsigned i = 0; i < patch; ++i) {
         if (row + i < rows && col + lane < cols) cells[i] = in[(row + i) * cols + col + lane];
       }
-      turn_patch(cells, lane);  // lanes past the edge join in: their partners read from them
+      transpose_patch(cells, lane);  // lanes past the edge join in: their partners read from them
 #pragma unroll
       for (unsigned i = 0; i < patch; ++i) {
         if (col + i < cols && row + lane < rows) out[(col + i) * rows + row + lane] = cells[i];
@@ -53,14 +53,15 @@ __global__ void __launch_bounds__(block_size)
 
 template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  if (p.rows == 0 || p.cols == 0) return;
   const dim3 block(side, side / patch);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
                   kstudy::capped_grid(kstudy::ceil_div(p.rows, side)));
   using Cell = kstudy::Movable<T>;
-  turn_patches<Cell><<<grid, block, 0, gpu.stream>>>(
+  transpose_patches<Cell><<<grid, block, 0, gpu.stream>>>(
       reinterpret_cast<Cell*>(p.out), reinterpret_cast<const Cell*>(p.in), p.rows, p.cols);
 }
 
 }  // namespace
 
-KSTUDY_VARIANT(transpose, shuffle, launch, "8x8 patches turned in registers by shuffles");
+KSTUDY_VARIANT(transpose, shuffle, launch, "8x8 patches transposed in registers by shuffles");

@@ -10,7 +10,7 @@ constexpr unsigned block_size = block_width * block_height;
 
 template <class T>
 __global__ void __launch_bounds__(block_size)
-    turn_waves(T* out, const T* in, std::size_t rows, std::size_t cols) {
+    transpose_waves(T* out, const T* in, std::size_t rows, std::size_t cols) {
   // Lanes are numbered x first, so this thread reads the cell (lane / width, lane % width) of its
   // wave's patch. It writes the cell that has its number when they are counted down the columns.
   const unsigned patch_height = warpSize / block_width;
@@ -19,7 +19,7 @@ __global__ void __launch_bounds__(block_size)
   const unsigned source_x = lane / patch_height;
   const unsigned source_y = lane % patch_height;
 
-  // A grid stops at 65,535 blocks a side. These loops turn again only on a longer matrix.
+  // A grid stops at 65,535 blocks a side. These loops repeat only on a longer matrix.
   for (std::size_t top = blockIdx.y * block_height; top < rows; top += gridDim.y * block_height) {
     for (std::size_t left = blockIdx.x * block_width; left < cols;
          left += gridDim.x * block_width) {
@@ -40,12 +40,13 @@ __global__ void __launch_bounds__(block_size)
 
 template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  if (p.rows == 0 || p.cols == 0) return;
   const dim3 block(block_width, block_height);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, block_width)),
                   kstudy::capped_grid(kstudy::ceil_div(p.rows, block_height)));
-  turn_waves<T><<<grid, block, 0, gpu.stream>>>(p.out, p.in, p.rows, p.cols);
+  transpose_waves<T><<<grid, block, 0, gpu.stream>>>(p.out, p.in, p.rows, p.cols);
 }
 
 }  // namespace
 
-KSTUDY_VARIANT(transpose, shuffle_2d, launch, "A wave is a 2D patch, turned by one shuffle");
+KSTUDY_VARIANT(transpose, shuffle_2d, launch, "A wave is a 2D patch, transposed by one shuffle");

@@ -1,4 +1,4 @@
-// A block turns a 32x32 tile in shared memory: each thread stores one cell and takes back its
+// A block transposes a 32x32 tile in shared memory: each thread stores one cell and takes back its
 // mirror image. Lanes now run along a row of the output too, so reads and writes both coalesce.
 #include <kstudy/transpose.hpp>
 
@@ -9,13 +9,13 @@ constexpr unsigned block_size = side * side;
 
 template <class T>
 __global__ void __launch_bounds__(block_size)
-    turn_tiles(T* out, const T* in, std::size_t rows, std::size_t cols) {
+    transpose_tiles(T* out, const T* in, std::size_t rows, std::size_t cols) {
   // The spare column spreads each column of the tile over all 32 banks instead of one.
   __shared__ T tile[side][side + 1];
   const unsigned x = threadIdx.x;
   const unsigned y = threadIdx.y;
 
-  // A grid stops at 65,535 blocks a side. These loops turn again only on a longer matrix.
+  // A grid stops at 65,535 blocks a side. These loops repeat only on a longer matrix.
   for (std::size_t top = blockIdx.y * side; top < rows; top += gridDim.y * side) {
     for (std::size_t left = blockIdx.x * side; left < cols; left += gridDim.x * side) {
       if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
@@ -29,10 +29,11 @@ __global__ void __launch_bounds__(block_size)
 
 template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  if (p.rows == 0 || p.cols == 0) return;
   const dim3 block(side, side);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
                   kstudy::capped_grid(kstudy::ceil_div(p.rows, side)));
-  turn_tiles<T><<<grid, block, 0, gpu.stream>>>(p.out, p.in, p.rows, p.cols);
+  transpose_tiles<T><<<grid, block, 0, gpu.stream>>>(p.out, p.in, p.rows, p.cols);
 }
 
 }  // namespace

@@ -11,6 +11,8 @@ std::vector<Case> check_cases() {
       {.shape = {2, 3}, .values = "ramp"},
       {.shape = {0, 32}, .dtype = "i32"},
       {.shape = {33, 32}, .dtype = "f16"},
+      {.shape = {100000000, 0}},  // nothing to move, however long the other side
+      {.shape = {0, 100000000}},
   };
   const std::vector<Shape> shapes{
       {0, 0},    {32, 0},    {1, 1},    {2, 5},    {7, 9},   {15, 17},   // under a tile
@@ -27,13 +29,17 @@ std::vector<Case> check_cases() {
     cases.push_back({.shape = {67, 131}, .dtype = dtype, .offset = 3});
     cases.push_back({.shape = {521, 3}, .dtype = dtype, .offset = 1});
     cases.push_back({.shape = {5, 523}, .dtype = dtype});
+    cases.push_back(
+        {.shape = {160, 32}, .dtype = dtype, .stagger = 1});  // only the input is aligned
   }
   // Bytes in many wide, unaligned rows have a strategy of their own in `tuned`.
   cases.push_back({.shape = {701, 163}, .dtype = "u8", .offset = 1});
   cases.push_back({.shape = {766, 259}, .dtype = "u8", .offset = 3});
   cases.push_back({.shape = {145, 256}, .dtype = "u8"});  // its tiles have the full width
-  cases.push_back({.shape = {1, 255}});                   // an element short of whole vectors
-  for (const char* dtype : {"f16", "f32", "f64", "c64", "c128"}) {
+  cases.push_back({.shape = {448, 162}, .dtype = "u8", .offset = 3, .stagger = 29});
+  cases.push_back({.shape = {1025, 1027}});  // past 2^20, where kernels often change their path
+  cases.push_back({.shape = {1, 255}});      // an element short of whole vectors
+  for (const char* dtype : {"f16", "bf16", "f32", "f64", "c64", "c128"}) {
     cases.push_back({.shape = {35, 37}, .dtype = dtype, .values = "special"});
   }
   for (const std::string& dtype : host_transpose::dtypes)
@@ -83,7 +89,10 @@ Study make_study() {
                  .check = check_cases(),
                  .gpu_check = gpu_check_cases(),
                  .speed = speed_cases(),
-                 .huge = {{{23171, 23171}}, {{2, 1073741825}, "u8"}, {{46341, 46343}, "u8"}}},
+                 .huge = {{{23171, 23171}},
+                          {{2, 1073741825}, "u8"},
+                          {{46341, 46343}, "u8"},
+                          {{65603, 65599}, "u8"}}},  // its last rows begin past 2^32, in and out
       .operands = operands,
       .fill = host_transpose::fill,
       .reference = host_transpose::reference,

@@ -1,95 +1,32 @@
-// A transpose at the speed of a copy. Whatever the shape, global memory is read and written in
-// aligned vectors or words, and in runs of whole sectors. Four strategies share the shapes between
-// them; docs/performance.md has the measurements.
-#include "tuned/aligned.hpp"
-#include "tuned/bytes.hpp"
-#include "tuned/gather.hpp"
-#include "tuned/scatter.hpp"
+// The library's transpose: aligned 16-byte accesses on both sides, whatever the shape. Its
+// strategies are in include/kstudy/ops/transpose/.
+#include <kstudy/ops/transpose.hpp>
+#include <kstudy/transpose.hpp>
 
-namespace tuned_transpose {
 namespace {
 
-// The tiles for each element size: the best of up to 48 choices, over the speed suite and about 100
-// other shapes, on an H100 and an H200. For small elements gather.hpp gives up long runs to take
-// more rows whole.
-template <std::size_t Size>
-struct Best {  // 4 bytes
-  using Large = AlignedTile<512, 16, 2>;
-  using Small = AlignedTile<256, 8, 1>;
-  using Gather = StagedTile<256, 6>;
-  using Scatter = StagedTile<512, 3>;
-};
-
-template <>
-struct Best<1> {
-  using Large = AlignedTile<256, 16, 8>;
-  using Small = AlignedTile<256, 8, 4>;
-  using Gather = StagedTile<256, 8, 128, 256>;
-  using Scatter = StagedTile<512, 5>;
-};
-
-template <>
-struct Best<2> : Best<4> {
-  using Large = AlignedTile<512, 16, 4>;
-  using Small = AlignedTile<256, 8, 2>;
-  using Gather = StagedTile<256, 6, 128, 384>;
-};
-
-template <>
-struct Best<8> : Best<4> {
-  using Large = AlignedTile<256, 16, 2>;
-};
-
-template <>
-struct Best<16> : Best<4> {
-  using Large = AlignedTile<256, 16, 1>;
-  using Small = Large;
-};
-
-// A matrix is small up to this many bytes a compute unit. On an H100 the small tile took f32
-// 1024x1024 from 6.2 to 5.9 us, and lost 1% at 4096x4096.
-constexpr std::size_t small_bytes_per_unit = 64 * 1024;
-
-template <class With, class T>
-void choose_strategy(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
-  using Large = typename With::Large;
-  using Scatter = typename With::Scatter;
-  const bool small = p.rows * p.cols * sizeof(T) <= small_bytes_per_unit * gpu.compute_units;
-  const bool fills_a_tile = p.rows >= Large::height && p.cols >= Large::template width<T>;
-  const bool aligned = fills_a_tile && rows_aligned(p.in, p.cols, sector_length<T>) &&
-                       rows_aligned(p.out, p.rows, sector_length<T>);
-
-  if (aligned && small) return launch_aligned<typename With::Small>(p, gpu);
-  if (aligned) return launch_aligned<Large>(p, gpu);
-  if constexpr (sizeof(T) == 1) {
-    if (bytes::suits(p)) return bytes::launch(p, gpu);
-  }
-  if (suits_scatter<Scatter>(p)) return launch_scatter<Scatter>(p, gpu);
-  launch_gather<typename With::Gather>(p, gpu);
-}
-
-template <class T, class With = Best<sizeof(T)>>
+template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
-  if (p.rows == 0 || p.cols == 0) return;
-  using B = Bits<sizeof(T)>;
-  choose_strategy<With, B>(
-      {reinterpret_cast<const B*>(p.in), reinterpret_cast<B*>(p.out), p.rows, p.cols}, gpu);
+  kstudy::check(kstudy::ops::transpose(p.out, p.in, p.rows, p.cols, gpu.stream));
 }
 
 // For --sweep: one tile of each kind, whatever the matrix.
-template <class Aligned, class Staged>
-struct Uniform {
-  using Large = Aligned;
-  using Small = Aligned;
-  using Gather = Staged;
-  using Scatter = Staged;
-};
+namespace strategies = kstudy::ops::detail::transposition;
 
 template <unsigned Threads, unsigned Across, unsigned AlignedItems, unsigned StagedItems>
+struct Tiles {
+  using Large = strategies::AlignedTile<Threads, Across, AlignedItems>;
+  using Small = Large;
+  using Gather = strategies::StagedTile<Threads, StagedItems>;
+  using Scatter = Gather;
+};
+
+template <unsigned... Sizes>
 void launch_f32(const kstudy::Transpose<float>& p, kstudy::Gpu& gpu) {
-  launch<float,
-         Uniform<AlignedTile<Threads, Across, AlignedItems>, StagedTile<Threads, StagedItems>>>(
-      p, gpu);
+  using Bits = std::uint32_t;
+  kstudy::check(strategies::choose_strategy<Bits, Tiles<Sizes...>>(
+      {reinterpret_cast<const Bits*>(p.in), reinterpret_cast<Bits*>(p.out), p.rows, p.cols},
+      {gpu.stream, gpu.compute_units, gpu.wave_size}));
 }
 
 }  // namespace
@@ -101,5 +38,3 @@ KSTUDY_CONFIGURATION(transpose, tuned, "block=256,tile=32x32,items=3", launch_f3
 KSTUDY_CONFIGURATION(transpose, tuned, "block=256,tile=64x64,items=5", launch_f32<256, 16, 4, 5>);
 KSTUDY_CONFIGURATION(transpose, tuned, "block=512,tile=64x32,items=2", launch_f32<512, 8, 1, 2>);
 KSTUDY_CONFIGURATION(transpose, tuned, "block=512,tile=128x64,items=4", launch_f32<512, 16, 4, 4>);
-
-}  // namespace tuned_transpose

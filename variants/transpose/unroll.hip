@@ -11,12 +11,12 @@ constexpr unsigned block_size = side * block_height;
 
 template <class T>
 __global__ void __launch_bounds__(block_size)
-    turn_tiles(T* out, const T* in, std::size_t rows, std::size_t cols) {
+    transpose_tiles(T* out, const T* in, std::size_t rows, std::size_t cols) {
   // The spare column spreads each column of the tile over all 32 banks instead of one.
   __shared__ T tile[side][side + 1];
   const unsigned x = threadIdx.x;
 
-  // A grid stops at 65,535 blocks a side. These loops turn again only on a longer matrix.
+  // A grid stops at 65,535 blocks a side. These loops repeat only on a longer matrix.
   for (std::size_t top = blockIdx.y * side; top < rows; top += gridDim.y * side) {
     for (std::size_t left = blockIdx.x * side; left < cols; left += gridDim.x * side) {
       T cells[items] = {};
@@ -41,11 +41,12 @@ __global__ void __launch_bounds__(block_size)
 
 template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  if (p.rows == 0 || p.cols == 0) return;
   const dim3 block(side, block_height);
   const dim3 grid(kstudy::capped_grid(kstudy::ceil_div(p.cols, side)),
                   kstudy::capped_grid(kstudy::ceil_div(p.rows, side)));
   using Cell = kstudy::Movable<T>;
-  turn_tiles<Cell><<<grid, block, 0, gpu.stream>>>(
+  transpose_tiles<Cell><<<grid, block, 0, gpu.stream>>>(
       reinterpret_cast<Cell*>(p.out), reinterpret_cast<const Cell*>(p.in), p.rows, p.cols);
 }
 

@@ -27,6 +27,12 @@ inline constexpr Status invalid_value = KSTUDY_OPS_RUNTIME(ErrorInvalidValue);
 
 namespace detail {
 
+#if defined(__CUDACC__) && !defined(__HIP__)
+inline constexpr bool on_cuda = true;
+#else
+inline constexpr bool on_cuda = false;
+#endif
+
 // Where a call's kernels run.
 struct Target {
   Stream stream;

@@ -93,5 +93,12 @@ bool is_array(const T* array, std::int64_t count, std::size_t alignment = aligno
          (array != nullptr && reinterpret_cast<std::uintptr_t>(array) % alignment == 0);
 }
 
+template <class T>
+bool overlap(const T* a, std::int64_t a_count, const T* b, std::int64_t b_count) {
+  const auto address = [](const T* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+  return address(a) < address(b) + b_count * sizeof(T) &&
+         address(b) < address(a) + a_count * sizeof(T);
+}
+
 }  // namespace detail
 }  // namespace kstudy::ops

@@ -37,6 +37,7 @@ bool contains_any(std::string_view text, std::initializer_list<std::string_view>
 }
 
 bool is_library_file(std::string_view file) {
+  if (contains_any(file, {"include/kstudy/ops/"})) return false;  // whole kernels, not helpers
   return file.starts_with("/usr/include/") || file.starts_with("/usr/lib/") ||
          contains_any(file, {"include/kstudy/", "/include/c++/", "harness/backends/cpu/",
                              "/sysdeps/", "/libsanitizer/"});

@@ -6,12 +6,31 @@
 //   wherever its row starts. A narrow matrix has pitch = cols: the tile is one contiguous run.
 // - Stores: each column of the tile is moved up until it starts on a sector of the output, so no
 //   two blocks write to one. The tile has a halo of extra rows on top for that.
+//
+// With 4 elements a vector, cols = 17, width = 5 and pitch = 9. Letters are the patch's rows, dots
+// are loaded and never used, and bars are 16-byte boundaries:
+//
+//   input    |. a a a|a a . .|       |       |. . b b|b b b .|       |       |. . . c|c c c c|
+//   tile     |. a a a|a a . .|. . b b|b b b .|. . . c|c c c c|
+//             ^ lead            rows are 9 cells apart, and gap = 17 - 9 elements are skipped
+//
+// Each column is a piece of an output row, and begins `shift` rows early:
+//
+//   row -3      #            # is stored by this block, and the rest by the blocks above and below
+//   row -2      #   #
+//   row -1      # # #        the halo
+//   row  0    # # # #        top
+//    ...      # # # #
+//   height-3  #   # #
+//   height-2  #   #
+//   height-1  #
+//   shift     0 3 1 2
 #pragma once
 
-#include "tile.hpp"
-#include "tiling.hpp"
+#include <kstudy/ops/tile.hpp>
+#include <kstudy/ops/transpose/tiling.hpp>
 
-namespace tuned_transpose {
+namespace kstudy::ops::detail::transposition {
 
 template <class T>
 struct GatherPlan {
@@ -118,7 +137,7 @@ __global__ __launch_bounds__(Threads) void gather(T* out, const T* in, std::ptrd
 }
 
 template <class Shape, class T>
-GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu) {
+GatherPlan<T> plan_gather(const Matrix<T>& p, const Target& gpu) {
   constexpr unsigned length = Vector<T>::length, sector = sector_length<T>, line = line_length<T>;
   const unsigned halo = rows_aligned(p.out, p.rows, sector) ? 0 : sector - 1;
   const unsigned max_lead = rows_aligned(p.in, p.cols, length) ? 0 : length - 1;
@@ -137,10 +156,10 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
     pitch = width + max_lead + (p.cols - width - max_lead) % length;
   }
 
-  // The height: all that fits, but a small matrix is spread over all compute units.
+  // The height: all that fits, but a small matrix is spread over all compute units. It is rounded
+  // to cache lines where that wastes under a quarter of the tile, and otherwise to sectors.
   const unsigned fits = cells / pitch - halo;
-  const std::size_t least_down =
-      kstudy::ceil_div(gpu.compute_units, kstudy::ceil_div(p.cols, width));
+  const std::size_t least_down = ceil_div(gpu.compute_units, ceil_div(p.cols, width));
   const unsigned height =
       even_piece(p.rows + halo, fits, fits >= 4 * line ? line : sector, least_down);
 
@@ -155,10 +174,10 @@ GatherPlan<T> plan_gather(const kstudy::Transpose<T>& p, const kstudy::Gpu& gpu)
 
 // The matrix has at least 16 rows, so that no output row begins and ends in one vector.
 template <class Shape, class T>
-void launch_gather(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+Status launch_gather(const Matrix<T>& p, const Target& gpu) {
   const GatherPlan<T> plan = plan_gather<Shape>(p, gpu);
-  hipLaunchKernelGGL((gather<T, Shape::threads, Shape::items>), plan.order.tiles, Shape::threads, 0,
-                     gpu.stream, p.out, p.in, p.rows, p.cols, plan);
+  return launch(gather<T, Shape::threads, Shape::items>, plan.order.tiles, Shape::threads,
+                gpu.stream, p.out, p.in, p.rows, p.cols, plan);
 }
 
-}  // namespace tuned_transpose
+}  // namespace kstudy::ops::detail::transposition

@@ -2,15 +2,16 @@
 // and by single elements only where a vector would cross a buffer's end.
 #pragma once
 
-#include <kstudy/transpose.hpp>
+#include <kstudy/ops/runtime.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-namespace tuned_transpose {
+namespace kstudy::ops::detail {
 
-// A transpose only moves bits, so the kernels see each type as the unsigned integer of its size.
+// Transposes and permutes only move bits, so their kernels see each type as the unsigned integer of
+// its size.
 template <std::size_t Size>
 using Bits = std::conditional_t<
     Size == 1, std::uint8_t,
@@ -62,7 +63,7 @@ bool rows_aligned(const T* matrix, std::size_t row_length, unsigned length) {
 
 template <class T>
 __device__ __forceinline__ Vector<T> load(const T* from) {
-#ifdef KSTUDY_BACKEND_NVIDIA
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
   // A miss brings its whole line into L2, where the next tile to the right finds what this one
   // leaves. On an H100 that is worth 1.5% on f32 8191x8193. Streaming loads (.cs) evict those bytes
   // too soon, and lose 11%.
@@ -87,7 +88,7 @@ __device__ __forceinline__ Vector<T> load(const T* from) {
 
 template <class T>
 __device__ __forceinline__ void store(T* to, const Vector<T>& vector) {
-#ifdef KSTUDY_BACKEND_NVIDIA
+#ifdef __CUDA_ARCH__
   // Spelt out because nvcc otherwise splits it, to share code with store_clipped's single stores.
   const auto bits = __builtin_bit_cast(uint4, vector);
   asm volatile("st.global.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(to), "r"(bits.x), "r"(bits.y),
@@ -146,4 +147,4 @@ __device__ __forceinline__ void store_clipped(T* array, std::ptrdiff_t index, st
   }
 }
 
-}  // namespace tuned_transpose
+}  // namespace kstudy::ops::detail

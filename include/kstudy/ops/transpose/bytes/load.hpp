@@ -1,10 +1,16 @@
 // A thread takes an aligned word from each of four rows, and joins each with the next lane's to get
-// the same four columns of all. It turns that square in registers.
+// the same four columns of all. It transposes that square in registers.
+//
+//              lane 0      lane 1      lane 2          lane 0 after `cut`
+//   lead 0   |a0 a1 a2 a3|a4 a5 a6 a7|a8 ..            a0 a1 a2 a3
+//   lead 1   | . b0 b1 b2|b3 b4 b5 b6|b7 ..            b0 b1 b2 b3
+//   lead 2   | .  . c0 c1|c2 c3 c4 c5|c6 ..            c0 c1 c2 c3
+//   lead 3   | .  .  . d0|d1 d2 d3 d4|d5 ..            d0 d1 d2 d3
 #pragma once
 
-#include "columns.hpp"
+#include <kstudy/ops/transpose/bytes/columns.hpp>
 
-namespace tuned_transpose::bytes {
+namespace kstudy::ops::detail::transposition::bytes {
 
 // Some rows of the input, read in aligned words. No load is skipped or tested: one from outside is
 // redirected to the last whole word. So a part of a word at either end of the input is left wrong.
@@ -26,7 +32,7 @@ struct Band {
   // The offset counts from first_word, and is huge if it is negative.
   __device__ __forceinline__ Word load(unsigned offset) const {
     const Byte* const from = first_word + min(offset, last_word);
-#ifdef KSTUDY_BACKEND_NVIDIA
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
     Word word;  // with the hint of vector.hpp
     asm volatile("ld.global.nc.L2::128B.u32 %0, [%1];" : "=r"(word) : "l"(from));
     return word;
@@ -38,7 +44,8 @@ struct Band {
 
 // Interleaves bytes, then pairs. A selector's digits pick bytes, the lowest from the right.
 template <int Height>
-__device__ __forceinline__ void turn_square(Columns<Height>& tile, int down, const Word (&row)[4]) {
+__device__ __forceinline__ void transpose_square(Columns<Height>& tile, int down,
+                                                 const Word (&row)[4]) {
   const int lane = threadIdx.x % 32;
   const Word upper_left = __byte_perm(row[0], row[1], 0x5140);
   const Word upper_right = __byte_perm(row[0], row[1], 0x7362);
@@ -83,14 +90,14 @@ __device__ __forceinline__ void load_tile(Columns<Height>& tile, const Byte* in,
   Word row[4];
 #pragma unroll
   for (int i = 0; i < 4; ++i) row[i] = cut(above[i][0], above[i][1], above_leads[i]);
-  turn_square(tile, group, row);
+  transpose_square(tile, group, row);
 #pragma unroll
   for (int item = 0; item < items; ++item) {
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
-      row[i] = cut(loaded[item][i], __shfl_down_sync(0xffffffff, loaded[item][i], 1, 32), leads[i]);
+      row[i] = cut(loaded[item][i], from_lane_above(loaded[item][i], 1), leads[i]);
     }
-    turn_square(tile, (item + 1) * groups + group, row);
+    transpose_square(tile, (item + 1) * groups + group, row);
   }
 }
 
@@ -114,4 +121,4 @@ __device__ __forceinline__ void mend_input_ends(Columns<Height>& tile, const Byt
   }
 }
 
-}  // namespace tuned_transpose::bytes
+}  // namespace kstudy::ops::detail::transposition::bytes

@@ -1,21 +1,29 @@
 // For a few long rows, the mirror image of gather.hpp. A block takes whole columns, which are one
 // contiguous run of the output. It scatters the elements it loads into a picture of that run in
 // shared memory, and stores the picture in vectors.
+//
+//   input, 3 rows                   tile: cell = col * rows + row
+//   a0 |a1 a2 a3 a4|a5 ..
+//  |b0  b1 b2 b3|b4 b5 ..           margin |a0 b0 c0 a1|b1 c1 a2 b2|c2 a3 b3 c3| .. margin
+//   c0  c1|c2 c3 c4 c5|..
+//
+// Bars are 16-byte boundaries. Each row's vectors begin at a column of their own, so the first and
+// last of them bring elements from outside the run, which land in the margins.
 #pragma once
 
-#include "tile.hpp"
-#include "tiling.hpp"
+#include <kstudy/ops/tile.hpp>
+#include <kstudy/ops/transpose/tiling.hpp>
 
-namespace tuned_transpose {
+namespace kstudy::ops::detail::transposition {
 
 // With more rows than this a tile would hold under six vectors of each, and unaligned rows waste
 // one of those.
-constexpr unsigned max_scatter_rows(unsigned slots) { return slots / 6; }
+__host__ __device__ constexpr unsigned max_scatter_rows(unsigned slots) { return slots / 6; }
 
 // Beyond 128 rows the lanes of a wave span several, and collide in the banks if the number of rows
 // is round. gather.hpp is at its best just then, having no part vectors to store.
 template <class Shape, class T>
-bool suits_scatter(const kstudy::Transpose<T>& p) {
+bool suits_scatter(const Matrix<T>& p) {
   static_assert(max_scatter_rows(Shape::slots) >= 128);
   const bool round = rows_aligned(p.out, p.rows, Vector<T>::length);
   return p.rows <= (round ? 128 : max_scatter_rows(Shape::slots));
@@ -38,7 +46,7 @@ __global__ __launch_bounds__(Threads) void scatter(T* out, const T* in, unsigned
   // Unaligned rows bring elements from either side of the run. Giving those a margin to land in is
   // cheaper than testing each. The swizzle moves words within groups of eight slots.
   constexpr unsigned slots = Threads * Items + max_scatter_rows(Threads * Items) + 1;
-  __shared__ Vector<T> memory[kstudy::ceil_div(slots, 8) * 8];
+  __shared__ Vector<T> memory[ceil_div(slots, 8) * 8];
   const Tile<T> tile{memory, plan.swizzle};
 
   const std::ptrdiff_t left = static_cast<std::ptrdiff_t>(blockIdx.x) * plan.width;
@@ -87,30 +95,30 @@ __global__ __launch_bounds__(Threads) void scatter(T* out, const T* in, unsigned
 }
 
 template <class Shape, class T>
-void launch_scatter(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+Status launch_scatter(const Matrix<T>& p, const Target& gpu) {
   constexpr unsigned length = Vector<T>::length;
   const unsigned rows = p.rows;
   const unsigned lead = misalignment(p.out, 0, sector_length<T>);
-  const unsigned halo = kstudy::ceil_div(lead, rows);
+  const unsigned halo = ceil_div(lead, rows);
   const bool loads_aligned = halo == 0 && rows_aligned(p.in, p.cols, length);
-  const unsigned spare = loads_aligned ? 0 : kstudy::ceil_div(halo + length - 1, length);
+  const unsigned spare = loads_aligned ? 0 : ceil_div(halo + length - 1, length);
 
-  // As wide as fits, but a small matrix is spread over all compute units.
+  // As wide as fits, but a small matrix is spread over all compute units. It is rounded to sectors
+  // where that wastes at most an eighth of the tile.
   const unsigned max_width = (Shape::slots / rows - spare) * length;
   const unsigned step = max_width >= 2 * line_length<T> ? sector_length<T> : length;
   const unsigned width = even_piece(p.cols + halo, max_width, step, gpu.compute_units);
 
-  const unsigned margin =
-      loads_aligned ? 0 : kstudy::ceil_div((halo + length - 1) * rows - lead, length);
+  const unsigned margin = loads_aligned ? 0 : ceil_div((halo + length - 1) * rows - lead, length);
   const ScatterPlan<T> plan{.width = width,
                             .lead = lead,
                             .halo = halo,
                             .margin = margin,
                             .vectors_across = Divisor(width / length + spare),
                             .swizzle = Swizzle<T>(rows)};
-  const unsigned blocks = kstudy::ceil_div(p.cols + halo, width);
-  hipLaunchKernelGGL((scatter<T, Shape::threads, Shape::items>), blocks, Shape::threads, 0,
-                     gpu.stream, p.out, p.in, rows, p.cols, plan);
+  const unsigned blocks = ceil_div(p.cols + halo, width);
+  return launch(scatter<T, Shape::threads, Shape::items>, blocks, Shape::threads, gpu.stream, p.out,
+                p.in, rows, p.cols, plan);
 }
 
-}  // namespace tuned_transpose
+}  // namespace kstudy::ops::detail::transposition

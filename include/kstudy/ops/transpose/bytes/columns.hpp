@@ -3,9 +3,9 @@
 // in which two output rows meet is stored whole, like any other.
 #pragma once
 
-#include "../vector.hpp"
+#include <kstudy/ops/vector.hpp>
 
-namespace tuned_transpose::bytes {
+namespace kstudy::ops::detail::transposition::bytes {
 
 using Byte = std::uint8_t;
 using Word = std::uint32_t;
@@ -35,4 +35,4 @@ __device__ __forceinline__ Word cut(Word low, Word high, unsigned skipped) {
   return (std::uint64_t{high} << 32 | low) >> skipped * 8;
 }
 
-}  // namespace tuned_transpose::bytes
+}  // namespace kstudy::ops::detail::transposition::bytes

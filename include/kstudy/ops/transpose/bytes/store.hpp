@@ -1,10 +1,13 @@
 // As in gather.hpp, each column of the tile is moved up until it starts on a sector of the output.
-// A word of the output is then cut from two words of the column.
+// A word of the output is then cut from two words of the column. With shift = 6:
+//
+//   column's rows    |-8 -7 -6 -5|-4 -3 -2 -1| 0  1  2  3| ..      negative ones are the halo's
+//   output's words         |-6 -5 -4 -3|-2 -1  0  1| ..            the first begins a sector
 #pragma once
 
-#include "columns.hpp"
+#include <kstudy/ops/transpose/bytes/columns.hpp>
 
-namespace tuned_transpose::bytes {
+namespace kstudy::ops::detail::transposition::bytes {
 
 // A group of lanes goes down four columns that are 32 apart, and so have the same shift.
 template <int Height>
@@ -45,4 +48,4 @@ __device__ __forceinline__ void copy_output_ends(Byte* out, const Byte* in, std:
   if (i < tail) out[count - 1 - i] = in[count - 1 - i * cols];
 }
 
-}  // namespace tuned_transpose::bytes
+}  // namespace kstudy::ops::detail::transposition::bytes

@@ -1,43 +1,46 @@
 // A block's tile in shared memory, which is used both by whole vectors and down its columns.
 #pragma once
 
-#include "vector.hpp"
+#include <kstudy/ops/vector.hpp>
 
 #include <algorithm>
 #include <bit>
 
-namespace tuned_transpose {
-
-// The tile holds `Items` vectors for each thread. gather.hpp makes it at least `RunBytes` high,
-// which is the length of the runs in which it writes the output. Where it must cut rows for that,
-// the pieces are at most `RowBytes` long.
-template <unsigned Threads, unsigned Items, unsigned RunBytes = 256, unsigned RowBytes = 512>
-struct StagedTile {
-  static constexpr unsigned threads = Threads, items = Items, run_bytes = RunBytes,
-                            row_bytes = RowBytes;
-  static constexpr unsigned slots = Threads * Items;
-};
+namespace kstudy::ops::detail {
 
 // Going down a column, each lane takes one vector's worth of rows, so lanes are 16 x pitch bytes
 // apart. Where that is an odd multiple of 2^k, all lanes share the low k bits of their address and
 // crowd into a few banks. Padding would undo the tile's alignment; instead those bits are flipped
 // by the higher ones in which the lanes do differ. That leaves no conflict in a column, at any
-// pitch.
+// pitch. With 4-byte elements and a pitch of 4, k is 6:
+//
+//   bit of the byte address    10  9  8  7 | 6  5  4  3  2 | 1  0     bits 2 to 6 are the bank
+//   bit of the lane's number    4  3  2  1 | 0  .  .  .  . |
+//   after the flip              4  3  2  1 | 0  4  3  2  1 |
 template <class T>
 struct Swizzle {
   unsigned shift;
   unsigned mask;
 
+  static constexpr unsigned word_bytes = sizeof(typename Vector<T>::Word);
+  static constexpr int all_banks = 7;  // 32 banks of 4 bytes span 2^7 bytes
+
+  Swizzle() = default;
   explicit Swizzle(unsigned pitch) {
-    constexpr unsigned word_bytes = sizeof(typename Vector<T>::Word);
-    constexpr int all_banks = 7;  // 32 banks of 4 bytes span 2^7 bytes
     const int k = std::countr_zero(16 * pitch);
     shift = std::max(k, all_banks) - std::countr_zero(word_bytes);
     mask = (1U << std::min(k, all_banks)) - word_bytes;
   }
 
-  __device__ __forceinline__ unsigned operator()(unsigned byte) const {
+  __host__ __device__ __forceinline__ unsigned operator()(unsigned byte) const {
     return byte ^ (byte >> shift & mask);
+  }
+
+  // For two 16-bit addresses in a word. No bit of the high one may flip the low one's.
+  __device__ __forceinline__ Swizzle for_pairs() const {
+    Swizzle both = *this;
+    both.mask = (mask & 0xffff >> shift) * 0x10001;
+    return both;
   }
 };
 
@@ -53,6 +56,25 @@ struct Tile {
 
   __device__ __forceinline__ T& element(unsigned cell) const {
     return *reinterpret_cast<T*>(bytes() + swizzle(cell * sizeof(T)));
+  }
+
+  __device__ __forceinline__ T at_byte(unsigned byte) const {
+    return *reinterpret_cast<const T*>(bytes() + swizzle(byte));
+  }
+
+  // A vector of small elements from anywhere. `pair(j)` has the bytes at which elements j and j + 1
+  // lie, in its two halves, so that one instruction works on both.
+  template <class Pair>
+  __device__ __forceinline__ Vector<T> read_pairs(Pair pair) const {
+    const Swizzle<T> both = swizzle.for_pairs();
+    Vector<T> vector{};
+#pragma unroll
+    for (unsigned j = 0; j < Vector<T>::length; j += 2) {
+      const unsigned swizzled = both(pair(j));
+      vector.set(j, *reinterpret_cast<const T*>(bytes() + (swizzled & 0xffff)));
+      vector.set(j + 1, *reinterpret_cast<const T*>(bytes() + (swizzled >> 16)));
+    }
+    return vector;
   }
 
   // The words of a slot all have the same bits flipped.
@@ -91,4 +113,4 @@ struct Tile {
   }
 };
 
-}  // namespace tuned_transpose
+}  // namespace kstudy::ops::detail

@@ -1,12 +1,16 @@
 // For matrices whose rows all start on a sector, in the input and in the output: the classic tiled
 // transpose with 16-byte accesses on both sides. Each thread loads a vector from each of a few
-// rows and turns them in registers, so even bytes cross shared memory a word at a time.
+// rows and transposes them in registers, so even bytes cross shared memory a word at a time.
+//
+//   a thread's loads (Items = 2)       its pieces in the tile, whose rows are the output's
+//     a0 a1 a2 a3                        tile[x]      .. a0 b0 ..
+//     b0 b1 b2 b3                        tile[x + 1]  .. a1 b1 ..   and so on
 #pragma once
 
-#include "tiling.hpp"
-#include "vector.hpp"
+#include <kstudy/ops/transpose/tiling.hpp>
+#include <kstudy/ops/vector.hpp>
 
-namespace tuned_transpose {
+namespace kstudy::ops::detail::transposition {
 
 // A tile is `Across` vectors wide, and each thread loads from `Items` consecutive rows of it.
 template <unsigned Threads, unsigned Across, unsigned Items>
@@ -67,10 +71,10 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::ptr
 }
 
 template <class Shape, class T>
-void launch_aligned(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+Status launch_aligned(const Matrix<T>& p, const Target& gpu) {
   const TileOrder order = order_tiles(p, gpu, Shape::height, Shape::template width<T>);
-  hipLaunchKernelGGL((aligned<T, Shape::threads, Shape::across, Shape::items>), order.tiles,
-                     Shape::threads, 0, gpu.stream, p.out, p.in, p.rows, p.cols, order);
+  return launch(aligned<T, Shape::threads, Shape::across, Shape::items>, order.tiles,
+                Shape::threads, gpu.stream, p.out, p.in, p.rows, p.cols, order);
 }
 
-}  // namespace tuned_transpose
+}  // namespace kstudy::ops::detail::transposition

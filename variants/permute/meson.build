@@ -1,0 +1,1 @@
+studies += {'permute': ['naive', 'tiled', 'tuned']}
