@@ -42,6 +42,14 @@ def test_an_empty_dimension_gives_an_empty_result(kstudy, study):
     assert common_output(kstudy, study, array=np.zeros((0, 32), np.int32)).shape == (32, 0)
 
 
+@pytest.mark.parametrize("study", ["transpose", "permute", "streams"])
+def test_an_empty_matrix_takes_no_time_however_long_its_other_side(kstudy, study):
+    shapes = ["--shape", "100000000x0", "--shape", "0x100000000"]
+    assert "failed" not in {
+        r["status"] for r in kstudy.run(study, *shapes, "--timeout", 5)["results"]
+    }
+
+
 def test_special_floats_keep_their_bits(kstudy):
     bits = np.uint32([[0x80000000, 0x7F800001, 0xFFC12345], [0x00000001, 0xFF800000, 0x807FFFFF]])
     out = common_output(kstudy, "transpose", array=bits.view(np.float32))
