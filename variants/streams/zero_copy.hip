@@ -8,6 +8,7 @@ namespace {
 
 template <class T>
 void launch(const kstudy::Transpose<T>& p, kstudy::Gpu& gpu) {
+  if (p.rows == 0 || p.cols == 0) return;
   // Memory from hipHostMalloc has the same address on the device as on the host.
   transpose<Shared::fixed>(p.out, p.in, p.rows, p.cols, gpu.stream);
 }
