@@ -62,10 +62,10 @@ std::string place_text(const Place& place) {
 }
 
 std::string name_of(const Actor& actor) {
-  const std::string name = actor.host_work != nullptr
-                               ? actor.host_work
-                               : fmt::format("thread {} of block {}", index_text(actor.thread),
-                                             index_text(actor.block));
+  const std::string name =
+      actor.host_work != nullptr
+          ? actor.host_work
+          : fmt::format("thread {} of block {}", index_text(actor.thread), index_text(actor.block));
   const bool placed = actor.place != nullptr && !actor.place->empty();
   return placed ? name + " at " + place_text(*actor.place) : name;
 }

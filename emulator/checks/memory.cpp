@@ -40,7 +40,9 @@ std::string describe_range(const Region& region, std::uintptr_t address, std::si
 }
 
 std::size_t Memory::total_bytes() { return sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE); }
-std::size_t Memory::free_bytes() const { return total_bytes() - std::min(live_bytes_, total_bytes()); }
+std::size_t Memory::free_bytes() const {
+  return total_bytes() - std::min(live_bytes_, total_bytes());
+}
 
 Region& Memory::allocate(Region region, std::size_t before, std::size_t after) {
   if (region.bytes > last_address - first_address) throw std::bad_alloc();

@@ -15,8 +15,8 @@ namespace kstudy::emulator {
 
 enum class Space : std::uint8_t {
   device,
-  heap,       // from malloc in a kernel
-  pinned,     // registered memory too
+  heap,    // from malloc in a kernel
+  pinned,  // registered memory too
   managed,
   symbol,     // a __device__ variable
   constant,   // a __constant__ variable

@@ -127,9 +127,8 @@ bool Signals::order(std::uint64_t earlier_block, const PastAccess& earlier, std:
         });
   };
 
-  std::vector<Event> pending{{&source->second,
-                              {earlier.epoch, 0, 0, earlier.thread.wave,
-                               lane_bit(earlier.thread.lane)}}};
+  std::vector<Event> pending{
+      {&source->second, {earlier.epoch, 0, 0, earlier.thread.wave, lane_bit(earlier.thread.lane)}}};
   std::unordered_map<std::uint64_t, Epoch> searched_from;  // by location
   std::vector<const Publication*> carriers;
   while (!pending.empty()) {

@@ -1,5 +1,6 @@
-// Whether one access of a kernel happens before another: by program order, barriers and calls across
-// a wave (BlockOrder), or by fences and flags (Signals). Lanes are not taken to run in lockstep.
+// Whether one access of a kernel happens before another: by program order, barriers and calls
+// across a wave (BlockOrder), or by fences and flags (Signals). Lanes are not taken to run in
+// lockstep.
 #pragma once
 
 #include <array>

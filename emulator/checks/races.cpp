@@ -25,7 +25,8 @@ bool is_atomic(Manner manner) {
 // Whether these two are meant to meet with nothing to order them. The second writes.
 bool may_meet(Manner manner, Use use, Manner writer, bool same_block, bool in_shared) {
   if (manner == Manner::in_flight || writer == Manner::in_flight) return false;
-  if (!same_block && (manner == Manner::block_atomic || writer == Manner::block_atomic)) return false;
+  if (!same_block && (manner == Manner::block_atomic || writer == Manner::block_atomic))
+    return false;
   const auto is_flag = [](Manner m) { return is_atomic(m) || m == Manner::flag_store; };
   if (use != Use::read) return is_flag(manner) && is_flag(writer);
   if (manner == Manner::poll) return true;
@@ -43,7 +44,9 @@ bool may_meet(Stamp earlier, Use earlier_use, Stamp later, Use later_use, bool s
 
 // Whether the lane stores what is there already, or what the lane before it in this request does.
 bool writes_same_value(const Request& request, unsigned lane) {
-  const auto words = [&](unsigned l) { return std::array{request.words[0][l], request.words[1][l]}; };
+  const auto words = [&](unsigned l) {
+    return std::array{request.words[0][l], request.words[1][l]};
+  };
   std::array<std::uint64_t, 2> before{};
   std::memcpy(before.data(), request.memory + request.offsets[lane], request.bytes);
   for (const unsigned other : EachLane(request.lanes & low_bits(lane))) {
@@ -87,9 +90,9 @@ Track& Races::own_track(const Access& access, unsigned timeline) {
     }
   }
   if (own == nullptr) {
- own = &access.memory.shadow->add_track(first, timeline);
- ++new_tracks;
-}
+    own = &access.memory.shadow->add_track(first, timeline);
+    ++new_tracks;
+  }
   const unsigned shift = std::countr_zero(access.offset | access.bytes);
   if (shift < own->shift) own->refine(shift);
   own->latest = streams_.now;
@@ -102,7 +105,8 @@ void Races::check_other_stream(const Access& access, const Track& track) {
   for (unsigned plane = 0; plane < plane_count; ++plane) {
     const Use use = plane_uses[plane];
     if (!track.planes[plane] || (use == Use::read && access.use == Use::read)) continue;
-    for (std::size_t cell = first >> track.shift; cell << track.shift < first + access.bytes; ++cell) {
+    for (std::size_t cell = first >> track.shift; cell << track.shift < first + access.bytes;
+         ++cell) {
       const Stamp earlier = track.at(plane, cell);
       if (earlier < unfinished || may_meet(earlier, use, access.stamp, access.use, false, false)) {
         continue;
@@ -126,8 +130,9 @@ void Races::check(const Watched& memory, std::size_t offset, std::size_t bytes, 
   while (bytes != 0) {
     const std::size_t in_page = std::min(bytes, page_bytes - offset % page_bytes);
     Track& track = own_track({memory, offset, in_page, use, stamp}, streams_.active_timeline());
-    std::fill_n(track.plane(use == Use::read ? reads : writes) + (offset % page_bytes >> track.shift),
-                in_page >> track.shift, stamp);
+    std::fill_n(
+        track.plane(use == Use::read ? reads : writes) + (offset % page_bytes >> track.shift),
+        in_page >> track.shift, stamp);
     offset += in_page;
     bytes -= in_page;
   }
@@ -236,9 +241,8 @@ void Races::check_cell(const Access& access, const Request& request, const Block
     if (same_block) one.block = other.block;
     if (use == Use::write && request.memory != nullptr && !in_flight &&
         writes_same_value(request, thread_in(access.stamp).lane)) {
-      findings_.warn(FindingKind::race, {one, other}, [&] {
-        return describe(access, one, use, other) + ", with the same value";
-      });
+      findings_.warn(FindingKind::race, {one, other},
+                     [&] { return describe(access, one, use, other) + ", with the same value"; });
       if (!same_block) return;
       for (const unsigned writer : {thread_of(earlier), thread}) {
         equal_writers_.insert({block.number, writer, access.memory.shadow, access.offset});
@@ -280,7 +284,8 @@ void Races::record(const Access& access, const Request& request, const BlockOrde
 
 void Races::land(const Watched& memory, std::size_t offset, unsigned bytes, Stamp stamp) {
   Track& track = own_track({memory, offset, bytes, Use::write, stamp}, shared_timeline);
-  std::fill_n(track.plane(writes) + (offset % page_bytes >> track.shift), bytes >> track.shift, stamp);
+  std::fill_n(track.plane(writes) + (offset % page_bytes >> track.shift), bytes >> track.shift,
+              stamp);
 }
 
 Thread Races::thread_in(Stamp stamp) const {
@@ -348,7 +353,8 @@ std::string Races::what_lacks(const Access& access, Stamp earlier, Use use,
   if (call == nullptr) return "with no __syncwarp or barrier between";
   const unsigned left_out = has_lane(call->mask, later.lane) ? thread_in(earlier).lane : later.lane;
   return fmt::format("and the mask {:#010x} of the __syncwarp at {} leaves out lane {}", call->mask,
-                     place_text((*streams_.operation_at(streams_.now).places)[call->place]), left_out);
+                     place_text((*streams_.operation_at(streams_.now).places)[call->place]),
+                     left_out);
 }
 
 Actor Races::actor_of(Stamp stamp, unsigned timeline) const {

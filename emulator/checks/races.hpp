@@ -95,7 +95,8 @@ class Races {
   std::string what_lacks(const Access& access, Stamp earlier, Use use,
                          const BlockOrder& block) const;
   Actor actor_of(Stamp stamp, unsigned timeline) const;
-  std::string describe(const Access& access, const Actor& first, Use use, const Actor& second) const;
+  std::string describe(const Access& access, const Actor& first, Use use,
+                       const Actor& second) const;
 
   Streams& streams_;
   Findings& findings_;

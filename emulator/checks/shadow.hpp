@@ -1,8 +1,8 @@
 // Shadow memory remembers who last touched each piece of memory.
 //
-// A page has a track for each stream that touched it. A track has planes of 8-byte stamps, each made
-// when first needed, with one stamp for as many bytes as the smallest access so far. So an input of
-// floats costs 8 bytes an element, and so does an output.
+// A page has a track for each stream that touched it. A track has planes of 8-byte stamps, each
+// made when first needed, with one stamp for as many bytes as the smallest access so far. So an
+// input of floats costs 8 bytes an element, and so does an output.
 #pragma once
 
 #include <array>
@@ -38,8 +38,8 @@ constexpr Manner manner_of(Stamp stamp) { return Manner(static_cast<unsigned>(st
 inline constexpr unsigned page_shift = 12;
 inline constexpr std::size_t page_bytes = std::size_t{1} << page_shift;
 
-// Reads need not wait for each other, nor atomic updates, so of each it keeps the first that nothing
-// has ordered, and the latest beside it.
+// Reads need not wait for each other, nor atomic updates, so of each it keeps the first that
+// nothing has ordered, and the latest beside it.
 enum Plane : std::uint8_t { writes, reads, other_reads, updates, other_updates, plane_count };
 
 struct Track {

@@ -79,7 +79,8 @@ std::optional<std::size_t> Definedness::first_undefined(std::size_t offset,
                                                         std::size_t bytes) const {
   if (!is_tracked()) return std::nullopt;
   const std::uint8_t* end = defined_bits() + offset + bytes;
-  const std::uint8_t* found = std::find_if(end - bytes, end, [](auto bits) { return bits != 0xff; });
+  const std::uint8_t* found =
+      std::find_if(end - bytes, end, [](auto bits) { return bits != 0xff; });
   return found == end ? std::nullopt : std::optional<std::size_t>(found - defined_bits());
 }
 

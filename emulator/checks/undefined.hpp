@@ -46,6 +46,9 @@ class Origins {
 // Which bits of a piece of memory are defined, and where the others came from.
 class Definedness {
  public:
+  // A kernel has stored undefined bits here, and nothing has read any part of the memory since.
+  bool has_unread_store = false;
+
   bool is_tracked() const { return defined_ != nullptr; }  // otherwise all are defined
   void track(std::size_t bytes, bool defined);
   void undefine_all();

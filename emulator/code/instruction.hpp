@@ -90,7 +90,7 @@ struct Instruction {
   std::uint8_t bits = 64;
   std::uint8_t detail = 0;
   bool depends_on_data = false;  // so a sample, which lacks the true data, cannot blame it
-  std::uint16_t place = 0;  // in Kernel::places
+  std::uint16_t place = 0;       // in Kernel::places
   std::uint32_t extra = 0;
   Operand result = Operand::none;
   Operand second_result = Operand::none;

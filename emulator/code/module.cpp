@@ -18,8 +18,8 @@ namespace kstudy::emulator {
 // NOLINTEND(bugprone-macro-parentheses)
 
 KSTUDY_FIELDS(Frame, x.file, x.function, x.line, x.column)
-KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.depends_on_data, x.place, x.extra, x.result, x.second_result,
-              x.a, x.b, x.c)
+KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.depends_on_data, x.place, x.extra,
+              x.result, x.second_result, x.a, x.b, x.c)
 KSTUDY_FIELDS(Constant, x.base, x.index, x.value)
 KSTUDY_FIELDS(Move, x.to, x.from, x.bits, x.value)
 KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count)

@@ -11,14 +11,16 @@ namespace {
 
 MemoryOrder order_of(llvm::AtomicOrdering ordering) {
   const bool acquires = llvm::isAcquireOrStronger(ordering);
-  if (!llvm::isReleaseOrStronger(ordering)) return acquires ? MemoryOrder::acquire : MemoryOrder::relaxed;
+  if (!llvm::isReleaseOrStronger(ordering))
+    return acquires ? MemoryOrder::acquire : MemoryOrder::relaxed;
   return acquires ? MemoryOrder::acquire_release : MemoryOrder::release;
 }
 
 Scope scope_of(const llvm::Instruction& instruction) {
   llvm::SmallVector<llvm::StringRef> names;
   instruction.getContext().getSyncScopeNames(names);
-  const llvm::StringRef name = names[llvm::getAtomicSyncScopeID(&instruction).value_or(llvm::SyncScope::System)];
+  const llvm::StringRef name =
+      names[llvm::getAtomicSyncScopeID(&instruction).value_or(llvm::SyncScope::System)];
   const bool is_narrow = name.starts_with("block") || name.starts_with("workgroup") ||
                          name.starts_with("wavefront") || name.starts_with("singlethread");
   return is_narrow ? Scope::block : Scope::device;
@@ -78,29 +80,36 @@ std::vector<Piece> pieces_of(const Values& values, llvm::Instruction& access) {
   return pieces;
 }
 
-Instruction request(Values& values, Opcode opcode, llvm::Value* pointer, const Piece& piece, Manner manner) {
+Instruction request(Values& values, Opcode opcode, llvm::Value* pointer, const Piece& piece,
+                    Manner manner) {
   Operand address = values.one(pointer);
-  if (piece.offset != 0) address = values.code.compute(Opcode::add, 64, address, values.code.number(piece.offset));
-  return {.opcode = opcode, .bits = static_cast<std::uint8_t>(piece.bytes),
-          .detail = static_cast<std::uint8_t>(manner), .extra = piece.alignment, .a = address};
+  if (piece.offset != 0)
+    address = values.code.compute(Opcode::add, 64, address, values.code.number(piece.offset));
+  return {.opcode = opcode,
+          .bits = static_cast<std::uint8_t>(piece.bytes),
+          .detail = static_cast<std::uint8_t>(manner),
+          .extra = piece.alignment,
+          .a = address};
 }
 
 // A fixed member of a kernel's struct argument is the same in every thread.
 std::optional<Operands> load_parameter(Values& values, llvm::LoadInst& load) {
   std::int64_t offset = 0;
-  llvm::Value* base = llvm::GetPointerBaseWithConstantOffset(load.getPointerOperand(), offset, values.data);
+  llvm::Value* base =
+      llvm::GetPointerBaseWithConstantOffset(load.getPointerOperand(), offset, values.data);
   const auto* argument = llvm::dyn_cast<llvm::Argument>(base);
   if (argument == nullptr || !is_constant(values.one(base))) return std::nullopt;
   const Kernel& kernel = values.code.kernel;
   const Parameter parameter = kernel.parameters[argument->getArgNo()];
-  if (kernel.constants[number_of(values.one(base))].base != Constant::Base::parameters || offset < 0 ||
-      offset + values.data.getTypeStoreSize(load.getType()) > parameter.bytes) {
+  if (kernel.constants[number_of(values.one(base))].base != Constant::Base::parameters ||
+      offset < 0 || offset + values.data.getTypeStoreSize(load.getType()) > parameter.bytes) {
     return std::nullopt;
   }
   Operands operands;
   for (const Field& field : values.fields_of(load.getType())) {
     const std::uint64_t first = parameter.offset + offset + field.offset / 8;
-    operands.push_back(values.code.constant({Constant::Base::parameter, (field.bits + 7) / 8, first}));
+    operands.push_back(
+        values.code.constant({Constant::Base::parameter, (field.bits + 7) / 8, first}));
   }
   return operands;
 }
@@ -111,7 +120,8 @@ Operands lower_load(Values& values, const Flags& flags, llvm::LoadInst& load) {
   Operands words;
   Fields fields;
   for (const Piece& piece : pieces_of(values, load)) {
-    Instruction instruction = request(values, Opcode::load, load.getPointerOperand(), piece, manner);
+    Instruction instruction =
+        request(values, Opcode::load, load.getPointerOperand(), piece, manner);
     if (piece.bytes > 8) instruction.second_result = values.code.new_register();
     words.push_back(values.code.compute(instruction));
     if (piece.bytes > 8) words.push_back(instruction.second_result);
@@ -137,14 +147,16 @@ void lower_store(Values& values, llvm::StoreInst& store) {
   }
   if (const unsigned padding = number_noted_on(store, padding_note)) {
     const unsigned last_byte = values.data.getTypeStoreSize(type) - 1;
-    code.emit(request(values, Opcode::pad, store.getPointerOperand(), {last_byte, padding, 1}, Manner::plain));
+    code.emit(request(values, Opcode::pad, store.getPointerOperand(), {last_byte, padding, 1},
+                      Manner::plain));
   }
 }
 
 Operands lower_llvm_atomic(Values& values, const Flags& flags, llvm::Instruction& instruction) {
   Builder& code = values.code;
-  const auto run = [&](Atomic operation, auto& access, llvm::Type* type, llvm::AtomicOrdering ordering,
-                       Operands value = {}, Operand expected = Operand::none) {
+  const auto run = [&](Atomic operation, auto& access, llvm::Type* type,
+                       llvm::AtomicOrdering ordering, Operands value = {},
+                       Operand expected = Operand::none) {
     const unsigned bytes = values.data.getTypeStoreSize(type);
     if (bytes > 8) throw Unsupported{"an atomic access of more than 8 bytes"};
     const Fields word{{0, 8 * bytes}};
@@ -165,8 +177,8 @@ Operands lower_llvm_atomic(Values& values, const Flags& flags, llvm::Instruction
   if (auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
     const Operand expected = values.one(swap->getCompareOperand());
     llvm::Value* value = swap->getNewValOperand();
-    const Operand old = run(Atomic::compare_and_swap, *swap, value->getType(), swap->getMergedOrdering(),
-                            values.of(value), expected)[0];
+    const Operand old = run(Atomic::compare_and_swap, *swap, value->getType(),
+                            swap->getMergedOrdering(), values.of(value), expected)[0];
     return {old, code.compare(Opcode::equal, 64, old, expected)};
   }
   auto& update = llvm::cast<llvm::AtomicRMWInst>(instruction);
@@ -185,12 +197,17 @@ Operands lower_llvm_atomic(Values& values, const Flags& flags, llvm::Instruction
 }  // namespace
 
 void lower_fence(Builder& code, Scope scope, MemoryOrder order) {
-  code.emit({.opcode = Opcode::fence, .detail = static_cast<std::uint8_t>(scope), .extra = static_cast<std::uint32_t>(order)});
+  code.emit({.opcode = Opcode::fence,
+             .detail = static_cast<std::uint8_t>(scope),
+             .extra = static_cast<std::uint32_t>(order)});
 }
 
-Operand lower_atomic(Builder& code, const Flags& flags, const llvm::Instruction& source, const AtomicCall& call) {
+Operand lower_atomic(Builder& code, const Flags& flags, const llvm::Instruction& source,
+                     const AtomicCall& call) {
   const bool loads = call.operation == Atomic::load;
-  const auto has = [&](MemoryOrder order) { return call.order == order || call.order == MemoryOrder::acquire_release; };
+  const auto has = [&](MemoryOrder order) {
+    return call.order == order || call.order == MemoryOrder::acquire_release;
+  };
   if (has(MemoryOrder::release) && !loads) lower_fence(code, call.scope, MemoryOrder::release);
   const Manner manner = call.scope == Scope::block ? Manner::block_atomic : Manner::device_atomic;
   const Instruction instruction{
@@ -203,11 +220,13 @@ Operand lower_atomic(Builder& code, const Flags& flags, const llvm::Instruction&
       .b = call.value,
       .c = call.expected};
   code.emit(instruction);
-  if (has(MemoryOrder::acquire) && call.operation != Atomic::store) lower_fence(code, call.scope, MemoryOrder::acquire);
+  if (has(MemoryOrder::acquire) && call.operation != Atomic::store)
+    lower_fence(code, call.scope, MemoryOrder::acquire);
   return instruction.result;
 }
 
-std::optional<Operands> lower_access(Values& values, const Flags& flags, llvm::Instruction& instruction) {
+std::optional<Operands> lower_access(Values& values, const Flags& flags,
+                                     llvm::Instruction& instruction) {
   if (auto* fence = llvm::dyn_cast<llvm::FenceInst>(&instruction)) {
     if (fence->getSyncScopeID() != llvm::SyncScope::SingleThread) {
       lower_fence(values.code, scope_of(*fence), order_of(fence->getOrdering()));
@@ -215,7 +234,8 @@ std::optional<Operands> lower_access(Values& values, const Flags& flags, llvm::I
     return Operands{};
   }
   if (instruction.isAtomic()) return lower_llvm_atomic(values, flags, instruction);
-  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) return lower_load(values, flags, *load);
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+    return lower_load(values, flags, *load);
   auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
   if (store == nullptr) return std::nullopt;
   lower_store(values, *store);

@@ -22,6 +22,7 @@ Operand lower_atomic(Builder& code, const Flags& flags, const llvm::Instruction&
 void lower_fence(Builder& code, Scope scope, MemoryOrder order);
 
 // Null if the instruction is none of these.
-std::optional<Operands> lower_access(Values& values, const Flags& flags, llvm::Instruction& instruction);
+std::optional<Operands> lower_access(Values& values, const Flags& flags,
+                                     llvm::Instruction& instruction);
 
 }  // namespace kstudy::emulator

@@ -103,7 +103,8 @@ Operand lower_cast(Values& values, const IR& cast, Operand a) {
       return float_to_integer(code, a, from, bits, cast.getOpcode() == IR::FPToSI);
     case IR::SIToFP:
     case IR::UIToFP: {
-      const Opcode opcode = cast.getOpcode() == IR::SIToFP ? Opcode::signed_to_float : Opcode::unsigned_to_float;
+      const Opcode opcode =
+          cast.getOpcode() == IR::SIToFP ? Opcode::signed_to_float : Opcode::unsigned_to_float;
       llvm::Type* wide = computed_as(to);
       return resize_float(code, code.convert(opcode, width_of(from), width_of(wide), a), wide, to);
     }
@@ -129,8 +130,11 @@ Operand lower_address(Values& values, llvm::GetElementPtrInst& address) {
       continue;
     }
     const unsigned index_bits = std::min(width_of(step.getOperand()->getType()), 64U);
-    result = code.compute({.opcode = Opcode::address, .detail = static_cast<std::uint8_t>(index_bits),
-                           .a = result, .b = values.one(step.getOperand()), .c = code.number(stride)});
+    result = code.compute({.opcode = Opcode::address,
+                           .detail = static_cast<std::uint8_t>(index_bits),
+                           .a = result,
+                           .b = values.one(step.getOperand()),
+                           .c = code.number(stride)});
   }
   return offset == 0 ? result : code.compute(Opcode::add, 64, result, code.number(offset));
 }
@@ -153,7 +157,9 @@ std::optional<Operands> lower_rearrangement(Values& values, IR& instruction) {
   const auto choose = [&](unsigned index_operand, unsigned element, Operand chosen, Operand other) {
     const Operand index = values.one(instruction.getOperand(index_operand));
     if (const auto known = code.known_number(index)) return *known == element ? chosen : other;
-    return code.compute(Opcode::select, 64, code.compare(Opcode::equal, 64, index, code.number(element)), chosen, other);
+    return code.compute(Opcode::select, 64,
+                        code.compare(Opcode::equal, 64, index, code.number(element)), chosen,
+                        other);
   };
   llvm::Type* whole = instruction.getOperand(0)->getType();
   Operands result;
@@ -170,13 +176,15 @@ std::optional<Operands> lower_rearrangement(Values& values, IR& instruction) {
     for (unsigned i = 1; i < all.size(); ++i) result[0] = choose(1, i, all[i], result[0]);
   } else if (llvm::isa<llvm::InsertElementInst>(instruction)) {
     result = operand(0);
-    for (unsigned i = 0; i < result.size(); ++i) result[i] = choose(2, i, operand(1).front(), result[i]);
+    for (unsigned i = 0; i < result.size(); ++i)
+      result[i] = choose(2, i, operand(1).front(), result[i]);
   } else if (auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
     Operands both = operand(0);
     both.append(operand(1));
     for (const int i : shuffle->getShuffleMask()) result.push_back(i < 0 ? Operand::none : both[i]);
   } else if (llvm::isa<llvm::BitCastInst>(instruction)) {
-    result = code.repack(operand(0), values.fields_of(whole), values.fields_of(instruction.getType()));
+    result =
+        code.repack(operand(0), values.fields_of(whole), values.fields_of(instruction.getType()));
   } else if (llvm::isa<llvm::FreezeInst>(instruction)) {
     result = operand(0);
   } else {
@@ -203,7 +211,8 @@ Operand resize_float(Builder& code, Operand value, llvm::Type* from, llvm::Type*
   const auto format = [](const llvm::Type* type) {
     return static_cast<std::uint32_t>(type->isHalfTy() ? Format::f16 : Format::bf16);
   };
-  if (from->is16bitFPTy()) value = code.convert(Opcode::narrow_to_double, 16, 64, value, format(from));
+  if (from->is16bitFPTy())
+    value = code.convert(Opcode::narrow_to_double, 16, 64, value, format(from));
   if (from->isFloatTy()) value = code.convert(Opcode::float_resize, 32, 64, value);
   if (to->is16bitFPTy()) return code.convert(Opcode::double_to_narrow, 64, 16, value, format(to));
   return to->isFloatTy() ? code.convert(Opcode::float_resize, 64, 32, value) : value;
@@ -213,24 +222,30 @@ Operand compute_float(Builder& code, Opcode opcode, llvm::Type* type, Operands o
   llvm::Type* wide = computed_as(type);
   for (Operand& operand : operands) operand = resize_float(code, operand, type, wide);
   operands.resize(3, Operand::none);
-  return resize_float(code, code.compute(opcode, width_of(wide), operands[0], operands[1], operands[2]), wide, type);
+  return resize_float(code,
+                      code.compute(opcode, width_of(wide), operands[0], operands[1], operands[2]),
+                      wide, type);
 }
 
-Operand float_to_integer(Builder& code, Operand value, llvm::Type* from, unsigned bits, bool is_signed) {
+Operand float_to_integer(Builder& code, Operand value, llvm::Type* from, unsigned bits,
+                         bool is_signed) {
   llvm::Type* wide = computed_as(from);
-  return code.convert(is_signed ? Opcode::float_to_signed : Opcode::float_to_unsigned, width_of(wide), bits,
-                      resize_float(code, value, from, wide));
+  return code.convert(is_signed ? Opcode::float_to_signed : Opcode::float_to_unsigned,
+                      width_of(wide), bits, resize_float(code, value, from, wide));
 }
 
-std::optional<Operand> call_math(Builder& code, llvm::StringRef name, llvm::Type* type, Operands operands) {
+std::optional<Operand> call_math(Builder& code, llvm::StringRef name, llvm::Type* type,
+                                 Operands operands) {
   const auto functions = math_functions();
   const auto found = std::ranges::find(functions, std::string_view(name), &MathFunction::name);
   if (found == functions.end()) return std::nullopt;
   llvm::Type* wide = llvm::Type::getDoubleTy(type->getContext());
   for (Operand& operand : operands) operand = resize_float(code, operand, type, wide);
-  const Operand result = code.compute({.opcode = Opcode::math,
-                                       .extra = static_cast<std::uint32_t>(found - functions.begin()),
-                                       .a = operands.front(), .b = operands.back()});
+  const Operand result =
+      code.compute({.opcode = Opcode::math,
+                    .extra = static_cast<std::uint32_t>(found - functions.begin()),
+                    .a = operands.front(),
+                    .b = operands.back()});
   return resize_float(code, result, wide, type);
 }
 
@@ -249,16 +264,20 @@ Operands for_each_element(Values& values, llvm::ArrayRef<llvm::Value*> arguments
 
 Operands lower_arithmetic(Values& values, IR& instruction) {
   Builder& code = values.code;
-  if (auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) return {lower_address(values, *address)};
-  if (auto* select = llvm::dyn_cast<llvm::SelectInst>(&instruction)) return lower_select(values, *select);
+  if (auto* address = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction))
+    return {lower_address(values, *address)};
+  if (auto* select = llvm::dyn_cast<llvm::SelectInst>(&instruction))
+    return lower_select(values, *select);
   if (instruction.getNumOperands() != 0) {
     if (std::optional<Operands> result = lower_rearrangement(values, instruction)) return *result;
   }
-  if (!llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CmpInst, llvm::CastInst>(instruction)) {
+  if (!llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CmpInst, llvm::CastInst>(
+          instruction)) {
     throw Unsupported{std::string("LLVM's instruction ") + instruction.getOpcodeName()};
   }
   const unsigned bits = width_of(instruction.getOperand(0)->getType());
-  if (std::max(bits, width_of(instruction.getType())) > 64) return lower_wide_integers(values, instruction);
+  if (std::max(bits, width_of(instruction.getType())) > 64)
+    return lower_wide_integers(values, instruction);
 
   const llvm::SmallVector<llvm::Value*> arguments(instruction.operands());
   return for_each_element(values, arguments, [&](const Operands& x) {

@@ -28,7 +28,8 @@ class Expansion {
         builder_(&call),
         to_{call.getRawDest(), call.getDestAlign().valueOrOne(), is_local(call.getRawDest())} {
     if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&call)) {
-      from_ = {copy->getRawSource(), copy->getSourceAlign().valueOrOne(), is_local(copy->getRawSource())};
+      from_ = {copy->getRawSource(), copy->getSourceAlign().valueOrOne(),
+               is_local(copy->getRawSource())};
     }
     widest_ = std::min({widest_access, to_.widest(), from_.widest()});
   }
@@ -61,18 +62,21 @@ class Expansion {
     if (auto* fill = llvm::dyn_cast<llvm::MemSetInst>(&call_)) {
       if (bytes <= 8) {
         llvm::IntegerType* type = builder_.getIntNTy(8 * bytes);
-        return builder_.CreateMul(builder_.CreateZExt(fill->getValue(), type),
-                                  llvm::ConstantInt::get(type, 0x0101010101010101 >> (64 - 8 * bytes)));
+        return builder_.CreateMul(
+            builder_.CreateZExt(fill->getValue(), type),
+            llvm::ConstantInt::get(type, 0x0101010101010101 >> (64 - 8 * bytes)));
       }
       return builder_.CreateVectorSplat(2, load(offset, 8));
     }
     return builder_.CreateAlignedLoad(type_for(from_, bytes), at(from_, offset),
-                                      llvm::commonAlignment(from_.alignment, bytes), call_.isVolatile());
+                                      llvm::commonAlignment(from_.alignment, bytes),
+                                      call_.isVolatile());
   }
 
   void store(llvm::Value* value, llvm::Value* offset, std::uint64_t bytes) {
-    builder_.CreateAlignedStore(builder_.CreateBitCast(value, type_for(to_, bytes)), at(to_, offset),
-                                llvm::commonAlignment(to_.alignment, bytes), call_.isVolatile());
+    builder_.CreateAlignedStore(builder_.CreateBitCast(value, type_for(to_, bytes)),
+                                at(to_, offset), llvm::commonAlignment(to_.alignment, bytes),
+                                call_.isVolatile());
   }
 
   // All the loads come first, which serves memmove too.

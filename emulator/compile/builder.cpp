@@ -14,7 +14,8 @@ bool lies_in(const std::string& file, const std::vector<std::string>& folders) {
 
 }  // namespace
 
-Builder::Builder(Kernel& target, unsigned lanes, const SourceFolders& folders) : kernel(target), wave_size(lanes), folders_(folders) {
+Builder::Builder(Kernel& target, unsigned lanes, const SourceFolders& folders)
+    : kernel(target), wave_size(lanes), folders_(folders) {
   number(0);  // Operand::none
   place_number();
 }
@@ -23,14 +24,16 @@ Place Builder::place() const {
   Place all;
   for (const llvm::DILocation* at = location_; at != nullptr; at = at->getInlinedAt()) {
     const std::string file =
-        (std::filesystem::path(at->getDirectory().str()) / at->getFilename().str()).lexically_normal();
+        (std::filesystem::path(at->getDirectory().str()) / at->getFilename().str())
+            .lexically_normal();
     if (at->getLine() == 0 || lies_in(file, folders_.own_folders)) continue;
     const llvm::StringRef function = at->getScope()->getSubprogram()->getName().split('<').first;
     all.push_back({file, function == "operator()" ? "a function object" : function.str(),
                    static_cast<int>(at->getLine()), static_cast<int>(at->getColumn())});
   }
   Place users = all;
-  std::erase_if(users, [&](const Frame& frame) { return lies_in(frame.file, folders_.library_folders); });
+  std::erase_if(users,
+                [&](const Frame& frame) { return lies_in(frame.file, folders_.library_folders); });
   return users.empty() ? all : users;
 }
 
@@ -43,7 +46,8 @@ std::uint16_t Builder::place_number() {
 }
 
 Operand Builder::constant(const Constant& value) {
-  const auto [entry, added] = constants_.try_emplace(value, constant_operand(kernel.constants.size()));
+  const auto [entry, added] =
+      constants_.try_emplace(value, constant_operand(kernel.constants.size()));
   if (added) kernel.constants.push_back(value);
   return entry->second;
 }
@@ -61,7 +65,8 @@ std::uint32_t Builder::text(const std::string& text) {
 }
 
 void Builder::emit(Instruction instruction) {
-  const bool can_be_blamed = instruction.opcode > Opcode::special && instruction.opcode != Opcode::jump;
+  const bool can_be_blamed =
+      instruction.opcode > Opcode::special && instruction.opcode != Opcode::jump;
   if (can_be_blamed) instruction.place = place_number();
   instruction.depends_on_data = depends_on_data;
   kernel.code.push_back(instruction);
@@ -78,13 +83,22 @@ Operand Builder::compute(Opcode opcode, unsigned bits, Operand a, Operand b, Ope
   return compute({.opcode = opcode, .bits = width, .detail = width, .a = a, .b = b, .c = c});
 }
 
-Operand Builder::convert(Opcode opcode, unsigned from_bits, unsigned to_bits, Operand a, std::uint32_t extra) {
-  return compute({.opcode = opcode, .bits = static_cast<std::uint8_t>(to_bits),
-                  .detail = static_cast<std::uint8_t>(from_bits), .extra = extra, .a = a});
+Operand Builder::convert(Opcode opcode, unsigned from_bits, unsigned to_bits, Operand a,
+                         std::uint32_t extra) {
+  return compute({.opcode = opcode,
+                  .bits = static_cast<std::uint8_t>(to_bits),
+                  .detail = static_cast<std::uint8_t>(from_bits),
+                  .extra = extra,
+                  .a = a});
 }
 
 Operand Builder::compare(Opcode opcode, unsigned bits, Operand a, Operand b, std::uint32_t extra) {
-  return compute({.opcode = opcode, .bits = 1, .detail = static_cast<std::uint8_t>(bits), .extra = extra, .a = a, .b = b});
+  return compute({.opcode = opcode,
+                  .bits = 1,
+                  .detail = static_cast<std::uint8_t>(bits),
+                  .extra = extra,
+                  .a = a,
+                  .b = b});
 }
 
 Operand Builder::special(Special which) {
@@ -102,12 +116,14 @@ Operands Builder::repack(const Operands& values, const Fields& from, const Field
     for (std::size_t i = 0; i < from.size(); ++i) {
       const int start = static_cast<int>(from[i].offset - wanted.offset) + shift;  // in `wanted`
       const int end = start + static_cast<int>(from[i].bits);
-      if (end <= 0 || start >= static_cast<int>(wanted.bits) || values[i] == Operand::none) continue;
+      if (end <= 0 || start >= static_cast<int>(wanted.bits) || values[i] == Operand::none)
+        continue;
       Operand part = values[i];
       if (start < 0 || (start == 0 && from[i].bits > wanted.bits)) {
         part = compute(Opcode::shift_right, wanted.bits, part, number(-start));
       }
-      result = start <= 0 ? part : compute(Opcode::insert, wanted.bits, result, part, number(start));
+      result =
+          start <= 0 ? part : compute(Opcode::insert, wanted.bits, result, part, number(start));
     }
     results.push_back(result);
   }

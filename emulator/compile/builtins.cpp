@@ -19,15 +19,21 @@ Operand is_of_class(Builder& code, llvm::Type* type, Operand value, std::uint64_
   const std::uint64_t infinity = sign - least_normal;
   const std::uint64_t quiet = infinity + least_normal / 2;
   const std::array<std::tuple<llvm::FPClassTest, std::uint64_t, std::uint64_t>, 6> ranges{
-      {{llvm::fcZero, 0, 1}, {llvm::fcSubnormal, 1, least_normal}, {llvm::fcNormal, least_normal, infinity},
-       {llvm::fcInf, infinity, infinity + 1}, {llvm::fcSNan, infinity + 1, quiet}, {llvm::fcQNan, quiet, sign}}};
+      {{llvm::fcZero, 0, 1},
+       {llvm::fcSubnormal, 1, least_normal},
+       {llvm::fcNormal, least_normal, infinity},
+       {llvm::fcInf, infinity, infinity + 1},
+       {llvm::fcSNan, infinity + 1, quiet},
+       {llvm::fcQNan, quiet, sign}}};
   Operand result = Operand::none;
   for (const auto& [both_signs, first, end] : ranges) {
     for (const bool negative : {false, true}) {
       const llvm::FPClassTest side = llvm::fcNan | (negative ? llvm::fcNegative : llvm::fcPositive);
       if ((classes & both_signs & side) == 0) continue;
-      const Operand offset = code.compute(Opcode::subtract, bits, value, code.number(first + (negative ? sign : 0)));
-      result = code.compute(Opcode::bit_or, 1, result, code.compare(Opcode::less, bits, offset, code.number(end - first)));
+      const Operand offset =
+          code.compute(Opcode::subtract, bits, value, code.number(first + (negative ? sign : 0)));
+      result = code.compute(Opcode::bit_or, 1, result,
+                            code.compare(Opcode::less, bits, offset, code.number(end - first)));
     }
   }
   return result;
@@ -38,7 +44,8 @@ Operand funnel_shift(Builder& code, unsigned bits, const Operands& x, bool leftw
   Operand rest = code.compute(Opcode::subtract, bits, code.number(bits), count);
   if (!leftwards) std::swap(count, rest);
   const Operand high = code.compute(Opcode::shift_left, bits, x[0], count);
-  return code.compute(Opcode::bit_or, bits, high, code.compute(Opcode::shift_right, bits, x[1], rest));
+  return code.compute(Opcode::bit_or, bits, high,
+                      code.compute(Opcode::shift_right, bits, x[1], rest));
 }
 
 Operands with_overflow(Values& values, llvm::WithOverflowInst& call) {
@@ -48,15 +55,19 @@ Operands with_overflow(Values& values, llvm::WithOverflowInst& call) {
   const Operand b = values.one(call.getRHS());
   if (call.getBinaryOp() == llvm::Instruction::Mul) {
     const Operand product = code.compute(Opcode::multiply, bits, a, b);
-    const Operand back = code.compute(call.isSigned() ? Opcode::divide_signed : Opcode::divide, bits, product, b);
+    const Operand back =
+        code.compute(call.isSigned() ? Opcode::divide_signed : Opcode::divide, bits, product, b);
     const Operand differs = code.compare(Opcode::not_equal, bits, back, a);
-    return {product, code.compute(Opcode::bit_and, 1, differs, code.compare(Opcode::not_equal, bits, b, Operand::none))};
+    return {product, code.compute(Opcode::bit_and, 1, differs,
+                                  code.compare(Opcode::not_equal, bits, b, Operand::none))};
   }
   const bool adds = call.getBinaryOp() == llvm::Instruction::Add;
   const Operand result = code.compute(adds ? Opcode::add : Opcode::subtract, bits, a, b);
   const Opcode less = call.isSigned() ? Opcode::less_signed : Opcode::less;
-  const Operand went_back = adds ? code.compare(less, bits, result, a) : code.compare(less, bits, a, result);
-  return {result, code.compute(Opcode::bit_xor, 1, went_back, code.compare(less, bits, b, Operand::none))};
+  const Operand went_back =
+      adds ? code.compare(less, bits, result, a) : code.compare(less, bits, a, result);
+  return {result,
+          code.compute(Opcode::bit_xor, 1, went_back, code.compare(less, bits, b, Operand::none))};
 }
 
 std::optional<Operand> lower_element(Builder& code, llvm::CallInst& call, const Operands& x) {
@@ -66,7 +77,9 @@ std::optional<Operand> lower_element(Builder& code, llvm::CallInst& call, const 
   const auto integers = [&](Opcode opcode) { return code.compute(opcode, bits, x[0], x.back()); };
   const auto unary = [&](Opcode opcode) { return code.compute(opcode, bits, x[0]); };
   const auto floats = [&](Opcode opcode) { return compute_float(code, opcode, type, x); };
-  const auto size = [&] { return code.compute(Opcode::bit_and, bits, x[0], code.number(low_bits(bits - 1))); };
+  const auto size = [&] {
+    return code.compute(Opcode::bit_and, bits, x[0], code.number(low_bits(bits - 1)));
+  };
   const auto math = [&](const char* name) { return call_math(code, name, type, x).value_or(x[0]); };
   const auto with_integer = [&](const char* name) {
     const Operand second = code.convert(Opcode::signed_to_float, 32, bits, x[1]);
@@ -117,7 +130,9 @@ std::optional<Operand> lower_element(Builder& code, llvm::CallInst& call, const 
     default: break;
   }
   // clang-format on
-  const auto has_the_type = [&](const llvm::Value* argument) { return argument->getType() == call.getType(); };
+  const auto has_the_type = [&](const llvm::Value* argument) {
+    return argument->getType() == call.getType();
+  };
   if (!type->isFloatingPointTy() || !llvm::all_of(call.args(), has_the_type)) return std::nullopt;
   llvm::StringRef name = call.getCalledFunction()->getName();
   if (name.consume_front("llvm.")) return call_math(code, name.split('.').first, type, x);
@@ -148,11 +163,14 @@ Operands lower_builtin(Values& values, llvm::CallInst& call) {
   const llvm::Function& callee = *call.getCalledFunction();
   const auto refusal = [&] {
     const std::string name = llvm::demangle(callee.getName().str());
-    return Unsupported{callee.isIntrinsic() ? "the built-in " + name
+    return Unsupported{callee.isIntrinsic()
+                           ? "the built-in " + name
                            : "a call of " + name + ", which has no device code in this file"};
   };
-  if (call.arg_empty() || call.getArgOperand(0)->getType()->getScalarSizeInBits() > 64) throw refusal();
-  if (auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call)) return with_overflow(values, *checked);
+  if (call.arg_empty() || call.getArgOperand(0)->getType()->getScalarSizeInBits() > 64)
+    throw refusal();
+  if (auto* checked = llvm::dyn_cast<llvm::WithOverflowInst>(&call))
+    return with_overflow(values, *checked);
   const llvm::SmallVector<llvm::Value*> arguments(call.args());
   return for_each_element(values, arguments, [&](const Operands& element) {
     const std::optional<Operand> result = lower_element(values.code, call, element);

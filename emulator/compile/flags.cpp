@@ -10,7 +10,8 @@ namespace {
 using Loads = std::vector<llvm::LoadInst*>;
 
 bool is_atomic_update(const llvm::Value& value) {
-  return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(value) || primitive_name(value) == "atomic";
+  return llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(value) ||
+         primitive_name(value) == "atomic";
 }
 
 bool may_read_a_flag(const llvm::Instruction& instruction) {
@@ -20,14 +21,19 @@ bool may_read_a_flag(const llvm::Instruction& instruction) {
 }
 
 bool only_decides_branches(const llvm::Value& value, int depth = 0) {
-  return depth < 8 && llvm::all_of(value.users(), [&](const llvm::User* user) {
-    if (llvm::isa<llvm::CmpInst>(user) || llvm::cast<llvm::Instruction>(user)->isTerminator()) return true;
-    return llvm::isa<llvm::CastInst, llvm::BinaryOperator>(user) && only_decides_branches(*user, depth + 1);
-  });
+  return depth < 8 && llvm::all_of(
+                          value.users(),
+                          [&](const llvm::User* user) {
+                            if (llvm::isa<llvm::CmpInst>(user) ||
+                                llvm::cast<llvm::Instruction>(user)->isTerminator())
+                              return true;
+                            return llvm::isa<llvm::CastInst, llvm::BinaryOperator>(user) &&
+                                   only_decides_branches(*user, depth + 1);
+                          });
 }
 
-// The loops whose ends depend on the value: through arithmetic, through which way a branch goes, and
-// through a variable in which one thread tells its block.
+// The loops whose ends depend on the value: through arithmetic, through which way a branch goes,
+// and through a variable in which one thread tells its block.
 std::vector<const llvm::Loop*> loops_decided_by(const llvm::Instruction& value, const Flow& flow,
                                                 const Loads& loads) {
   std::vector<const llvm::Loop*> decided;
@@ -39,7 +45,8 @@ std::vector<const llvm::Loop*> loops_decided_by(const llvm::Instruction& value, 
     if (user->isTerminator()) {
       const llvm::BasicBlock* join = flow.join_of(*user->getParent());
       for (const llvm::Loop* loop = flow.loops().getLoopFor(user->getParent());
-           loop != nullptr && (join == nullptr || !loop->contains(join)); loop = loop->getParentLoop()) {
+           loop != nullptr && (join == nullptr || !loop->contains(join));
+           loop = loop->getParentLoop()) {
         decided.push_back(loop);
       }
       if (join == nullptr) continue;
@@ -48,7 +55,8 @@ std::vector<const llvm::Loop*> loops_decided_by(const llvm::Instruction& value, 
       const llvm::Value* variable = llvm::getUnderlyingObject(store->getPointerOperand());
       if (!llvm::isa<llvm::GlobalVariable, llvm::AllocaInst>(variable)) continue;
       for (const llvm::LoadInst* load : loads) {
-        if (llvm::getUnderlyingObject(load->getPointerOperand()) == variable) pending.push_back(load);
+        if (llvm::getUnderlyingObject(load->getPointerOperand()) == variable)
+          pending.push_back(load);
       }
     } else if (user == &value || !is_atomic_update(*user)) {
       pending.append(user->user_begin(), user->user_end());
@@ -80,7 +88,8 @@ Flags::Flags(llvm::Function& function, const Flow& flow) {
   }
   // A wait's first look may come before its loop.
   for (const auto& [reader, decided] : readers) {
-    if (llvm::any_of(decided, [&](const llvm::Loop* loop) { return polls(*loop); })) polls_.insert(reader);
+    if (llvm::any_of(decided, [&](const llvm::Loop* loop) { return polls(*loop); }))
+      polls_.insert(reader);
   }
 }
 

@@ -17,7 +17,8 @@ int effect_of(const llvm::Instruction& instruction) {
   }
   if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)) return others_can_see;
   const llvm::StringRef name = primitive_name(instruction);
-  const bool is_seen = name == "atomic" || name == "barrier" || name == "copy_async" || name == "trap";
+  const bool is_seen =
+      name == "atomic" || name == "barrier" || name == "copy_async" || name == "trap";
   return is_seen ? others_can_see : 0;
 }
 
@@ -29,7 +30,8 @@ Flow::Flow(llvm::Function& function)
   lay_out(nullptr, {order.begin(), order.end()});
   for (const llvm::BasicBlock* block : layout_) {
     int& most = effects_[block];
-    for (const llvm::Instruction& instruction : *block) most = std::max(most, effect_of(instruction));
+    for (const llvm::Instruction& instruction : *block)
+      most = std::max(most, effect_of(instruction));
   }
 }
 
@@ -39,10 +41,12 @@ void Flow::lay_out(const llvm::Loop* loop, const std::vector<llvm::BasicBlock*>&
     const llvm::Loop* innermost = loops_.getLoopFor(block);
     if (innermost == loop && block != latch) {
       layout_.push_back(block);
-    } else if (innermost != loop && innermost->getParentLoop() == loop && innermost->getHeader() == block) {
+    } else if (innermost != loop && innermost->getParentLoop() == loop &&
+               innermost->getHeader() == block) {
       std::vector<llvm::BasicBlock*> inside;
-      std::ranges::copy_if(order, std::back_inserter(inside),
-                           [&](const llvm::BasicBlock* other) { return innermost->contains(other); });
+      std::ranges::copy_if(order, std::back_inserter(inside), [&](const llvm::BasicBlock* other) {
+        return innermost->contains(other);
+      });
       lay_out(innermost, inside);
     }
   }
@@ -76,9 +80,9 @@ void Flow::describe(const llvm::Instruction& conditional, Branch& branch) const 
   if (loop != nullptr && loop->contains(if_true) != loop->contains(if_false)) {
     // Staying might never end, so the lanes leave, and what they would have stored goes unseen.
     branch.undefined_is_true = !loop->contains(if_true);
-    branch.decides_a_loop_of_stores = llvm::any_of(loop->blocks(), [&](const llvm::BasicBlock* block) {
-      return effects_.lookup(block) == others_can_see;
-    });
+    branch.decides_a_loop_of_stores = llvm::any_of(
+        loop->blocks(),
+        [&](const llvm::BasicBlock* block) { return effects_.lookup(block) == others_can_see; });
     return;
   }
   const llvm::BasicBlock* join = join_of(*conditional.getParent());

@@ -14,13 +14,21 @@ class FunctionLowering {
  public:
   FunctionLowering(Values& values, llvm::Function& function, std::optional<std::uint32_t> number,
                    Operands& argument_registers)
-      : values_(values), code_(values.code), kernel_(values.code.kernel), function_(function),
-        number_(number), argument_registers_(argument_registers), flow_(function), flags_(function, flow_), large_(function, flow_) {}
+      : values_(values),
+        code_(values.code),
+        kernel_(values.code.kernel),
+        function_(function),
+        number_(number),
+        argument_registers_(argument_registers),
+        flow_(function),
+        flags_(function, flow_),
+        large_(function, flow_) {}
 
   void run() {
     if (number_) {
       std::size_t first = 0;
-      for (llvm::Argument& argument : function_.args()) values_.set(argument, receive(argument.getType(), first));
+      for (llvm::Argument& argument : function_.args())
+        values_.set(argument, receive(argument.getType(), first));
     }
     llvm::DenseMap<const llvm::BasicBlock*, std::uint32_t> starts{{nullptr, nowhere}};
     for (llvm::BasicBlock* block : flow_.layout()) {
@@ -42,11 +50,13 @@ class FunctionLowering {
 
  private:
   Operands lower(llvm::Instruction& instruction) {
-    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) return {values_.add_local(*local)};
+    if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
+      return {values_.add_local(*local)};
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
       if (!primitive_name(*call).empty()) return lower_primitive(values_, flags_, *call);
       const llvm::Function* callee = call->getCalledFunction();
-      return callee != nullptr && callee->isDeclaration() ? lower_builtin(values_, *call) : lower_call(*call);
+      return callee != nullptr && callee->isDeclaration() ? lower_builtin(values_, *call)
+                                                          : lower_call(*call);
     }
     if (std::optional<Operands> result = lower_access(values_, flags_, instruction)) return *result;
     return lower_arithmetic(values_, instruction);
@@ -54,15 +64,19 @@ class FunctionLowering {
 
   void watch_indices(llvm::Instruction& instruction) {
     if (const std::uint64_t indices = large_.indices_of(instruction)) {
-      code_.emit({.opcode = Opcode::check_wraps, .a = values_.one(address_in(instruction)),
+      code_.emit({.opcode = Opcode::check_wraps,
+                  .a = values_.one(address_in(instruction)),
                   .b = code_.number(indices)});
     }
     const std::uint64_t bit = large_.index_bit(instruction);
     if (bit == 0) return;
     using IR = llvm::Instruction;
     const unsigned kind = instruction.getOpcode();
-    const Opcode opcode = kind == IR::Add ? Opcode::add : kind == IR::Mul ? Opcode::multiply
-                          : kind == IR::Shl ? Opcode::shift_left : kind == IR::SExt ? Opcode::sign_extend : Opcode::copy;
+    const Opcode opcode = kind == IR::Add    ? Opcode::add
+                          : kind == IR::Mul  ? Opcode::multiply
+                          : kind == IR::Shl  ? Opcode::shift_left
+                          : kind == IR::SExt ? Opcode::sign_extend
+                                             : Opcode::copy;
     code_.emit({.opcode = Opcode::note_wrap,
                 .detail = instruction.isBinaryOp() && instruction.hasNoSignedWrap(),
                 .extra = static_cast<std::uint32_t>(opcode),
@@ -73,8 +87,10 @@ class FunctionLowering {
 
   Counter counter_for(llvm::PHINode& phi, const llvm::BasicBlock& latch, const Edge& edge) {
     const Operand variable = values_.one(&phi);
-    const auto move = std::ranges::find(kernel_.moves.begin() + edge.first_move, kernel_.moves.end(), variable, &Move::to);
-    Counter counter{static_cast<std::uint32_t>(move - kernel_.moves.begin()), 0, code_.place_number()};
+    const auto move = std::ranges::find(kernel_.moves.begin() + edge.first_move,
+                                        kernel_.moves.end(), variable, &Move::to);
+    Counter counter{static_cast<std::uint32_t>(move - kernel_.moves.begin()), 0,
+                    code_.place_number()};
     if (large_.index_bit(*phi.getIncomingValueForBlock(&latch)) != 0) {
       counter.wraps_at = llvm::any_of(phi.users(), llvm::IsaPred<llvm::SExtInst>) ? 31 : 32;
     }
@@ -82,7 +98,8 @@ class FunctionLowering {
   }
 
   void lower_repeat(const llvm::Loop& source, std::uint32_t edge) {
-    Instruction repeat{.opcode = Opcode::repeat, .extra = static_cast<std::uint32_t>(kernel_.loops.size())};
+    Instruction repeat{.opcode = Opcode::repeat,
+                       .extra = static_cast<std::uint32_t>(kernel_.loops.size())};
     Loop loop{edge, flags_.polls(source)};
     if (const CountedLoop* counted = large_.counted(source)) {
       const llvm::ICmpInst& comparison = *counted->comparison;
@@ -100,7 +117,8 @@ class FunctionLowering {
   }
 
   Operand argument_register(std::size_t number) {
-    while (argument_registers_.size() <= number) argument_registers_.push_back(code_.new_register());
+    while (argument_registers_.size() <= number)
+      argument_registers_.push_back(code_.new_register());
     return argument_registers_[number];
   }
 
@@ -133,7 +151,8 @@ class FunctionLowering {
       const Fields fields = values_.fields_of(phi.getType());
       for (std::size_t i = 0; i < targets.size(); ++i) {
         if (targets[i] == sources[i]) continue;
-        moves.push_back({targets[i], sources[i], static_cast<std::uint8_t>(fields[i].bits), values_.identity(value)});
+        moves.push_back({targets[i], sources[i], static_cast<std::uint8_t>(fields[i].bits),
+                         values_.identity(value)});
       }
     }
     // The machine makes them in turn, so one that another overwrites is saved first.
@@ -147,7 +166,8 @@ class FunctionLowering {
   std::uint32_t add_edge(llvm::BasicBlock* from, llvm::BasicBlock* to) {
     const std::vector<Move> moves = moves_between(from, to);
     targets_.emplace_back(kernel_.edges.size(), to);
-    kernel_.edges.push_back({0, static_cast<std::uint32_t>(kernel_.moves.size()), static_cast<std::uint32_t>(moves.size())});
+    kernel_.edges.push_back({0, static_cast<std::uint32_t>(kernel_.moves.size()),
+                             static_cast<std::uint32_t>(moves.size())});
     kernel_.moves.insert(kernel_.moves.end(), moves.begin(), moves.end());
     return kernel_.edges.size() - 1;
   }
@@ -161,7 +181,8 @@ class FunctionLowering {
       if (leave->getReturnValue() != nullptr) send(leave->getReturnValue(), next);
       return code_.emit({.opcode = Opcode::return_, .extra = *number_});
     }
-    if (!llvm::isa<llvm::BranchInst>(end)) throw Unsupported{std::string("LLVM's instruction ") + end.getOpcodeName()};
+    if (!llvm::isa<llvm::BranchInst>(end))
+      throw Unsupported{std::string("LLVM's instruction ") + end.getOpcodeName()};
 
     const std::uint32_t edge = add_edge(block, end.getSuccessor(0));
     if (end.getNumSuccessors() == 2) {
@@ -169,7 +190,8 @@ class FunctionLowering {
       const auto number = static_cast<std::uint32_t>(kernel_.branches.size());
       flow_.describe(end, kernel_.branches.emplace_back(Branch{edge}));
       joins_.emplace_back(number, flow_.join_of(*block));
-      return code_.emit({.opcode = Opcode::branch, .extra = number, .a = values_.one(end.getOperand(0))});
+      return code_.emit(
+          {.opcode = Opcode::branch, .extra = number, .a = values_.one(end.getOperand(0))});
     }
     const llvm::Loop* loop = flow_.loops().getLoopFor(block);
     if (loop == nullptr || loop->getHeader() != end.getSuccessor(0)) {
@@ -193,8 +215,8 @@ class FunctionLowering {
 
 }  // namespace
 
-void lower_function(Values& values, llvm::Function& function, std::optional<std::uint32_t> function_number,
-                    Operands& argument_registers) {
+void lower_function(Values& values, llvm::Function& function,
+                    std::optional<std::uint32_t> function_number, Operands& argument_registers) {
   FunctionLowering(values, function, function_number, argument_registers).run();
 }
 

@@ -18,16 +18,20 @@ bool is_parameter(const llvm::Value* address) {
 
 bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth = 0) {
   const auto* instruction = llvm::dyn_cast<Code>(value);
-  if (instruction == nullptr || !loop.contains(instruction) || primitive_name(*value) == "special") return true;
+  if (instruction == nullptr || !loop.contains(instruction) || primitive_name(*value) == "special")
+    return true;
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction);
   const bool is_pure = load != nullptr ? is_parameter(load->getPointerOperand())
-                           : !llvm::isa<llvm::PHINode>(instruction) && !instruction->mayReadOrWriteMemory();
-  return is_pure && depth < 12 && llvm::all_of(instruction->operands(), [&](const llvm::Value* operand) {
-           return is_fixed_in(loop, operand, depth + 1);
-         });
+                                       : !llvm::isa<llvm::PHINode>(instruction) &&
+                                             !instruction->mayReadOrWriteMemory();
+  return is_pure && depth < 12 &&
+         llvm::all_of(
+             instruction->operands(),
+             [&](const llvm::Value* operand) { return is_fixed_in(loop, operand, depth + 1); });
 }
 
-// What is left of the value when all fixed terms, and with `scales` all fixed factors, are taken off.
+// What is left of the value when all fixed terms, and with `scales` all fixed factors, are taken
+// off.
 const llvm::Value* moving_part(const llvm::Loop& loop, const llvm::Value* value, bool scales) {
   const auto* instruction = llvm::dyn_cast<Code>(value);
   if (instruction == nullptr || !loop.contains(instruction)) return value;
@@ -41,14 +45,18 @@ const llvm::Value* moving_part(const llvm::Loop& loop, const llvm::Value* value,
   if (std::all_of(instruction->op_begin() + 1, instruction->op_end(), is_fixed)) {
     return moving_part(loop, instruction->getOperand(0), scales);
   }
-  return commutes && is_fixed(instruction->getOperand(0)) ? moving_part(loop, instruction->getOperand(1), scales) : value;
+  return commutes && is_fixed(instruction->getOperand(0))
+             ? moving_part(loop, instruction->getOperand(1), scales)
+             : value;
 }
 
 // A hash multiplies by a large odd number, and is meant to wrap.
 bool is_hash_step(const Code& instruction) {
-  return instruction.getOpcode() == Code::Mul && llvm::any_of(instruction.operands(), [](const llvm::Value* operand) {
+  return instruction.getOpcode() == Code::Mul &&
+         llvm::any_of(instruction.operands(), [](const llvm::Value* operand) {
            const auto* factor = llvm::dyn_cast<llvm::ConstantInt>(operand);
-           return factor != nullptr && factor->getValue()[0] && factor->getValue().abs().uge(1 << 20);
+           return factor != nullptr && factor->getValue()[0] &&
+                  factor->getValue().abs().uge(1 << 20);
          });
 }
 
@@ -61,14 +69,15 @@ bool may_wrap(const Code& instruction) {
            (llvm::isa<llvm::TruncInst>(instruction.getOperand(0)) ||
             (source != nullptr && !source->hasNoSignedWrap() && source->getOpcode() != Code::Sub));
   }
-  return instruction.getType()->isIntegerTy(32) &&
-         (opcode == Code::Add || opcode == Code::Mul || opcode == Code::Shl || opcode == Code::Trunc);
+  return instruction.getType()->isIntegerTy(32) && (opcode == Code::Add || opcode == Code::Mul ||
+                                                    opcode == Code::Shl || opcode == Code::Trunc);
 }
 
 }  // namespace
 
 llvm::Value* address_in(const Code& instruction) {
-  if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction)) return instruction.getOperand(0);
+  if (llvm::isa<llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction))
+    return instruction.getOperand(0);
   const llvm::StringRef name = primitive_name(instruction);
   if (name == "atomic" || name == "copy_async") return instruction.getOperand(1);
   if (llvm::isa<llvm::StoreInst>(instruction)) return instruction.getOperand(1);
@@ -94,21 +103,28 @@ const CountedLoop* LargeCases::counted(const llvm::Loop& loop) const {
 
 bool LargeCases::depends_on_data(const Code& instruction) const {
   const llvm::Value* address = address_in(instruction);
-  return data_.contains(instruction.getParent()) || data_.contains(address != nullptr ? address : &instruction);
+  return data_.contains(instruction.getParent()) ||
+         data_.contains(address != nullptr ? address : &instruction);
 }
 
 void LargeCases::find_counted_loop(const llvm::Loop& loop) {
   const llvm::BasicBlock* exit = loop.getExitingBlock();
-  if (exit == nullptr || (exit != loop.getHeader() && exit != loop.getLoopLatch()->getSinglePredecessor())) return;
+  if (exit == nullptr ||
+      (exit != loop.getHeader() && exit != loop.getLoopLatch()->getSinglePredecessor()))
+    return;
   CountedLoop counted{llvm::dyn_cast<llvm::ICmpInst>(exit->getTerminator()->getOperand(0))};
   if (counted.comparison == nullptr) return;
   for (llvm::PHINode& phi : loop.getHeader()->phis()) {
     const llvm::Value* next = phi.getIncomingValueForBlock(loop.getLoopLatch());
-    const bool fits_a_register = phi.getType()->isPointerTy() || phi.getType()->getPrimitiveSizeInBits() <= 64;
-    if (next != &phi && fits_a_register && moving_part(loop, next, false) == &phi) counted.counters.push_back(&phi);
+    const bool fits_a_register =
+        phi.getType()->isPointerTy() || phi.getType()->getPrimitiveSizeInBits() <= 64;
+    if (next != &phi && fits_a_register && moving_part(loop, next, false) == &phi)
+      counted.counters.push_back(&phi);
   }
   for (const llvm::Value* side : counted.comparison->operands()) {
-    if (!is_fixed_in(loop, side) && !llvm::is_contained(counted.counters, moving_part(loop, side, true))) return;
+    if (!is_fixed_in(loop, side) &&
+        !llvm::is_contained(counted.counters, moving_part(loop, side, true)))
+      return;
   }
   counted.has_barrier = llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
     return llvm::any_of(*block, [](const Code& each) { return primitive_name(each) == "barrier"; });
@@ -121,7 +137,8 @@ void LargeCases::follow_data(llvm::Function& function, const Flow& flow) {
   llvm::DenseMap<const llvm::Value*, llvm::SmallVector<const Code*>> reads_of_locals;
   for (const Code* instruction : all_of_kind<Code>(function)) {
     const llvm::Value* address = address_in(*instruction);
-    if (address == nullptr || llvm::isa<llvm::StoreInst>(instruction) || is_parameter(address)) continue;
+    if (address == nullptr || llvm::isa<llvm::StoreInst>(instruction) || is_parameter(address))
+      continue;
     if (is_local(address)) {
       reads_of_locals[llvm::getUnderlyingObject(address, 0)].push_back(instruction);
     } else {
@@ -142,14 +159,16 @@ void LargeCases::follow_data(llvm::Function& function, const Flow& flow) {
     const auto* instruction = llvm::cast<Code>(value);
     llvm::append_range(pending, value->users());
     if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(value)) {
-      llvm::append_range(pending, reads_of_locals.lookup(llvm::getUnderlyingObject(store->getPointerOperand(), 0)));
+      llvm::append_range(pending, reads_of_locals.lookup(
+                                      llvm::getUnderlyingObject(store->getPointerOperand(), 0)));
     }
     if (!instruction->isTerminator()) continue;
     const llvm::BasicBlock* join = flow.join_of(*instruction->getParent());
     llvm::SmallVector<const llvm::BasicBlock*> blocks(llvm::successors(instruction));
     while (!blocks.empty()) {
       const llvm::BasicBlock* block = blocks.pop_back_val();
-      if (block != join && data_.insert(block).second) llvm::append_range(blocks, llvm::successors(block));
+      if (block != join && data_.insert(block).second)
+        llvm::append_range(blocks, llvm::successors(block));
     }
     if (join != nullptr) llvm::append_range(pending, llvm::make_pointer_range(join->phis()));
   }
@@ -164,17 +183,20 @@ std::uint64_t LargeCases::find_indices(const llvm::Value* address) {
     const auto* instruction = llvm::dyn_cast<Code>(pending.pop_back_val());
     if (instruction == nullptr || !seen.insert(instruction).second || is_hash_step(*instruction) ||
         instruction->getType()->isFloatingPointTy() ||
-        (instruction->getType()->isIntegerTy() && instruction->getType()->getIntegerBitWidth() < 32)) {
+        (instruction->getType()->isIntegerTy() &&
+         instruction->getType()->getIntegerBitWidth() < 32)) {
       continue;
     }
     const unsigned opcode = instruction->getOpcode();
     if (may_wrap(*instruction)) {
-      bits |= index_bits_.try_emplace(instruction, std::uint64_t{1} << index_bits_.size() % 64).first->second;
+      bits |= index_bits_.try_emplace(instruction, std::uint64_t{1} << index_bits_.size() % 64)
+                  .first->second;
     }
     if (opcode == Code::UDiv || opcode == Code::SDiv || opcode == Code::Shl) {
       pending.push_back(instruction->getOperand(0));
     } else if (opcode == Code::Add || opcode == Code::Sub || opcode == Code::Mul ||
-               llvm::isa<llvm::CastInst, llvm::GetElementPtrInst, llvm::PHINode, llvm::SelectInst>(instruction)) {
+               llvm::isa<llvm::CastInst, llvm::GetElementPtrInst, llvm::PHINode, llvm::SelectInst>(
+                   instruction)) {
       pending.append(instruction->op_begin(), instruction->op_end());
     }
   }

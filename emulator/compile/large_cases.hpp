@@ -1,4 +1,5 @@
-// What the machine must know to run only a sample of a large launch, and still blame only real faults.
+// What the machine must know to run only a sample of a large launch, and still blame only real
+// faults.
 #pragma once
 
 #include "emulator/compile/flow.hpp"
@@ -23,7 +24,9 @@ class LargeCases {
   // A bit of its own for 32-bit arithmetic on its way to an address, and otherwise 0.
   std::uint64_t index_bit(const llvm::Value& value) const { return index_bits_.lookup(&value); }
   // The bits of all such arithmetic behind an access.
-  std::uint64_t indices_of(const llvm::Instruction& access) const { return indices_.lookup(&access); }
+  std::uint64_t indices_of(const llvm::Instruction& access) const {
+    return indices_.lookup(&access);
+  }
 
  private:
   void find_counted_loop(const llvm::Loop& loop);

@@ -31,11 +31,12 @@ void copy_struct_arguments(llvm::Function& function) {
   llvm::IRBuilder<> builder(&function.getEntryBlock().front());
   for (llvm::Argument& argument : function.args()) {
     if (!argument.hasByValAttr()) continue;
-    llvm::AllocaInst* copy = builder.CreateAlloca(
-        argument.getParamByValType(), argument.getType()->getPointerAddressSpace(), nullptr,
-        argument.getName() + ".copy");
+    llvm::AllocaInst* copy = builder.CreateAlloca(argument.getParamByValType(),
+                                                  argument.getType()->getPointerAddressSpace(),
+                                                  nullptr, argument.getName() + ".copy");
     argument.replaceAllUsesWith(copy);
-    builder.CreateMemCpy(copy, copy->getAlign(), &argument, argument.getParamAlign(), bytes_of(*copy));
+    builder.CreateMemCpy(copy, copy->getAlign(), &argument, argument.getParamAlign(),
+                         bytes_of(*copy));
   }
 }
 
@@ -65,7 +66,8 @@ void keep_faulty_accesses(llvm::Function& function) {
   };
   const auto keep_if_overrun = [&](llvm::Value* pointer, std::uint64_t bytes) {
     std::int64_t offset = 0;
-    auto* local = llvm::dyn_cast<llvm::AllocaInst>(llvm::GetPointerBaseWithConstantOffset(pointer, offset, data));
+    auto* local = llvm::dyn_cast<llvm::AllocaInst>(
+        llvm::GetPointerBaseWithConstantOffset(pointer, offset, data));
     const bool overruns = local != nullptr && (offset < 0 || offset + bytes > bytes_of(*local));
     if (overruns) keep(*local);
     return overruns;

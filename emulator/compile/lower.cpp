@@ -27,13 +27,16 @@ std::uint64_t nvidia_annotation(const llvm::Function& function, llvm::StringRef 
 }
 
 bool is_kernel(const llvm::Function& function) {
-  return !function.isDeclaration() && (function.getCallingConv() == llvm::CallingConv::AMDGPU_KERNEL ||
-                                       function.getCallingConv() == llvm::CallingConv::PTX_Kernel ||
-                                       nvidia_annotation(function, "kernel") != 0);
+  return !function.isDeclaration() &&
+         (function.getCallingConv() == llvm::CallingConv::AMDGPU_KERNEL ||
+          function.getCallingConv() == llvm::CallingConv::PTX_Kernel ||
+          nvidia_annotation(function, "kernel") != 0);
 }
 
 std::uint32_t launch_bound(const llvm::Function& kernel) {
-  const auto attribute = [&](const char* name) { return kernel.getFnAttribute(name).getValueAsString(); };
+  const auto attribute = [&](const char* name) {
+    return kernel.getFnAttribute(name).getValueAsString();
+  };
   std::uint32_t threads = nvidia_annotation(kernel, "maxntidx");
   attribute("nvvm.maxntid").getAsInteger(10, threads);
   attribute("amdgpu-flat-work-group-size").split(',').second.getAsInteger(10, threads);
@@ -49,8 +52,9 @@ std::vector<llvm::Function*> prepare_callees(llvm::Function& kernel, Preparer& p
     for (llvm::CallInst* call : real_calls(*found[i])) {
       for (llvm::Function& candidate : *kernel.getParent()) {
         const bool may_be_called = call->getCalledFunction() != nullptr
-                ? call->getCalledFunction() == &candidate
-                : candidate.getFunctionType() == call->getFunctionType() && candidate.hasAddressTaken();
+                                       ? call->getCalledFunction() == &candidate
+                                       : candidate.getFunctionType() == call->getFunctionType() &&
+                                             candidate.hasAddressTaken();
         if (may_be_called && !candidate.isDeclaration()) found.insert(&candidate);
       }
     }
@@ -58,8 +62,8 @@ std::vector<llvm::Function*> prepare_callees(llvm::Function& kernel, Preparer& p
   return {found.begin() + 1, found.end()};
 }
 
-Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer, Variables& variables,
-                    const SourceFolders& folders) {
+Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
+                    Variables& variables, const SourceFolders& folders) {
   const llvm::DISubprogram* source = function.getSubprogram();
   Kernel kernel{.symbol = function.getName().str(),
                 .name = (source != nullptr ? source->getName() : function.getName()).str(),
@@ -72,7 +76,8 @@ Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
     values.add_parameters(function);
     // Callees come first, so that lanes inside a call run before those that wait behind it.
     for (llvm::Function* callee : llvm::reverse(callees)) {
-      kernel.functions.push_back({variables.address_of(*callee).value, static_cast<std::uint32_t>(kernel.code.size())});
+      kernel.functions.push_back(
+          {variables.address_of(*callee).value, static_cast<std::uint32_t>(kernel.code.size())});
       lower_function(values, *callee, kernel.functions.size() - 1, argument_registers);
     }
     kernel.entry = kernel.code.size();
@@ -80,8 +85,10 @@ Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
     reuse_registers(kernel, argument_registers);
   } catch (const Unsupported& unsupported) {
     const Place place = code.place();
-    kernel.unsupported = fmt::format("{}: the emulator cannot run {}",
-        place.empty() ? kernel.name : fmt::format("{}:{}", place[0].file, place[0].line), unsupported.construct);
+    kernel.unsupported = fmt::format(
+        "{}: the emulator cannot run {}",
+        place.empty() ? kernel.name : fmt::format("{}:{}", place[0].file, place[0].line),
+        unsupported.construct);
   }
   return kernel;
 }
@@ -89,9 +96,18 @@ Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
 }  // namespace
 
 std::vector<std::string> device_pass_flags() {
-  return {"-O0", "-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone",
-          "-gline-tables-only", "-fno-discard-value-names", "-ftrivial-auto-var-init=zero",
-          "-ffp-contract=fast-honor-pragmas", "-fno-strict-float-cast-overflow", "-fno-math-errno"};
+  // -O1 only marks which copies are of structs. Lifetime markers would bend the control flow.
+  return {"-O1",
+          "-Xclang",
+          "-disable-llvm-passes",
+          "-Xclang",
+          "-disable-lifetime-markers",
+          "-gline-tables-only",
+          "-fno-discard-value-names",
+          "-ftrivial-auto-var-init=zero",
+          "-ffp-contract=fast-honor-pragmas",
+          "-fno-strict-float-cast-overflow",
+          "-fno-math-errno"};
 }
 
 Module lower(llvm::Module& device, const SourceFolders& folders) {

@@ -36,7 +36,8 @@ llvm::Value* unset_value(llvm::IRBuilder<>& builder, llvm::Type* type, const std
 
 void set_name_note(llvm::Instruction& instruction, const std::string& name) {
   llvm::LLVMContext& context = instruction.getContext();
-  instruction.setMetadata(name_note, llvm::MDNode::get(context, llvm::MDString::get(context, name)));
+  instruction.setMetadata(name_note,
+                          llvm::MDNode::get(context, llvm::MDString::get(context, name)));
 }
 
 std::string name_noted_on(const llvm::Instruction& instruction) {

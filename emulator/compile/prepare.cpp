@@ -25,16 +25,19 @@ void drop_casts_of_locals(llvm::Function& function) {
   for (llvm::AllocaInst* local : all_of_kind<llvm::AllocaInst>(function)) {
     if (local->getAddressSpace() == 0) continue;
     llvm::IRBuilder<> builder(local);
-    llvm::AllocaInst* plain = builder.CreateAlloca(local->getAllocatedType(), 0, local->getArraySize());
+    llvm::AllocaInst* plain =
+        builder.CreateAlloca(local->getAllocatedType(), 0, local->getArraySize());
     plain->setAlignment(local->getAlign());
     plain->takeName(local);
     for (llvm::User* user : llvm::make_early_inc_range(local->users())) {
-      if (auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(user); cast && cast->getDestAddressSpace() == 0) {
+      if (auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastInst>(user);
+          cast && cast->getDestAddressSpace() == 0) {
         cast->replaceAllUsesWith(plain);
         cast->eraseFromParent();
       }
     }
-    if (!local->use_empty()) local->replaceAllUsesWith(builder.CreateAddrSpaceCast(plain, local->getType()));
+    if (!local->use_empty())
+      local->replaceAllUsesWith(builder.CreateAddrSpaceCast(plain, local->getType()));
     local->eraseFromParent();
   }
 }
@@ -102,7 +105,8 @@ void keep_undefined_choices(llvm::Function& function) {
 void fuse_multiply_adds(llvm::Function& function) {
   for (llvm::BinaryOperator* sum : all_of_kind<llvm::BinaryOperator>(function)) {
     const bool subtracts = sum->getOpcode() == llvm::Instruction::FSub;
-    if ((!subtracts && sum->getOpcode() != llvm::Instruction::FAdd) || !sum->hasAllowContract()) continue;
+    if ((!subtracts && sum->getOpcode() != llvm::Instruction::FAdd) || !sum->hasAllowContract())
+      continue;
     for (const unsigned side : {0, 1}) {
       auto* product = llvm::dyn_cast<llvm::BinaryOperator>(sum->getOperand(side));
       if (product == nullptr || product->getOpcode() != llvm::Instruction::FMul ||
@@ -113,7 +117,8 @@ void fuse_multiply_adds(llvm::Function& function) {
       std::array terms{product->getOperand(0), product->getOperand(1), sum->getOperand(1 - side)};
       llvm::Value*& negated = terms[side == 0 ? 2 : 0];
       if (subtracts) negated = builder.CreateFNeg(negated);
-      sum->replaceAllUsesWith(builder.CreateIntrinsic(llvm::Intrinsic::fma, {sum->getType()}, terms));
+      sum->replaceAllUsesWith(
+          builder.CreateIntrinsic(llvm::Intrinsic::fma, {sum->getType()}, terms));
       break;
     }
   }
@@ -131,7 +136,8 @@ void rejoin_dead_ends(llvm::Function& function) {
     }
     llvm::BasicBlock* first = test->getTerminator()->getSuccessor(0);
     llvm::BasicBlock* other = first == block ? test->getTerminator()->getSuccessor(1) : first;
-    for (llvm::PHINode& phi : other->phis()) phi.addIncoming(phi.getIncomingValueForBlock(test), block);
+    for (llvm::PHINode& phi : other->phis())
+      phi.addIncoming(phi.getIncomingValueForBlock(test), block);
     llvm::IRBuilder<>(end).CreateBr(other);
     end->eraseFromParent();
   }
@@ -141,7 +147,8 @@ void rejoin_dead_ends(llvm::Function& function) {
 void give_loops_one_latch(llvm::Function& function) {
   llvm::DominatorTree dominators(function);
   llvm::LoopInfo loops(dominators);
-  std::vector<std::tuple<llvm::BasicBlock*, llvm::SmallVector<llvm::BasicBlock*>, llvm::DebugLoc>> all;
+  std::vector<std::tuple<llvm::BasicBlock*, llvm::SmallVector<llvm::BasicBlock*>, llvm::DebugLoc>>
+      all;
   for (llvm::Loop* loop : loops.getLoopsInPreorder()) {
     auto& [header, latches, start] = all.emplace_back();
     header = loop->getHeader();
@@ -189,7 +196,8 @@ std::vector<llvm::CallInst*> real_calls(llvm::Function& function) {
   std::vector<llvm::CallInst*> calls = all_of_kind<llvm::CallInst>(function);
   std::erase_if(calls, [](const llvm::CallInst* call) {
     const llvm::Function* callee = call->getCalledFunction();
-    return call->isInlineAsm() || !primitive_name(*call).empty() || (callee && callee->isDeclaration());
+    return call->isInlineAsm() || !primitive_name(*call).empty() ||
+           (callee && callee->isDeclaration());
   });
   return calls;
 }
@@ -201,7 +209,6 @@ void Preparer::inline_calls(llvm::Function& function) {
     if (entry->second == State::Progress::inlining) state_->recursive.insert(&function);
     return;
   }
-  function.removeFnAttr(llvm::Attribute::OptimizeNone);
   drop_casts_of_locals(function);
   note_source_facts(function);
   state_->run(function, "mem2reg");
@@ -223,7 +230,8 @@ void Preparer::inline_calls(llvm::Function& function) {
 
 void Preparer::prepare(llvm::Function& function, bool is_kernel) {
   inline_calls(function);
-  if (std::exchange(state_->progress[&function], State::Progress::prepared) == State::Progress::prepared) {
+  if (std::exchange(state_->progress[&function], State::Progress::prepared) ==
+      State::Progress::prepared) {
     return;
   }
   copy_struct_arguments(function);

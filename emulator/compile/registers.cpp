@@ -23,7 +23,8 @@ void for_each_register(Kernel& kernel, Instruction& instruction, auto visit) {
       visit_register(move.from);
     }
   };
-  for (Operand* operand : {&instruction.result, &instruction.second_result, &instruction.a, &instruction.b, &instruction.c}) {
+  for (Operand* operand : {&instruction.result, &instruction.second_result, &instruction.a,
+                           &instruction.b, &instruction.c}) {
     visit_register(*operand);
   }
   if (instruction.opcode == Opcode::jump) visit_edge(instruction.extra);
@@ -57,7 +58,8 @@ std::vector<Lifetime> find_lifetimes(Kernel& kernel) {
 void reuse_registers(Kernel& kernel, std::span<const Operand> argument_registers) {
   std::vector<Lifetime> lifetimes = find_lifetimes(kernel);
   kernel.registers = 0;
-  for (const Operand operand : argument_registers) lifetimes[number_of(operand)].assigned = kernel.registers++;
+  for (const Operand operand : argument_registers)
+    lifetimes[number_of(operand)].assigned = kernel.registers++;
 
   const auto assign = [&](std::uint32_t begin, std::uint32_t end) {
     using Ending = std::pair<std::uint32_t, std::uint32_t>;  // the last use, and the register
@@ -65,7 +67,8 @@ void reuse_registers(Kernel& kernel, std::span<const Operand> argument_registers
     std::vector<std::uint32_t> free;
     for (std::uint32_t at = begin; at < end; ++at) {
       // Only after their last use, so that no result overwrites an operand of its own instruction.
-      for (; !in_use.empty() && in_use.top().first < at; in_use.pop()) free.push_back(in_use.top().second);
+      for (; !in_use.empty() && in_use.top().first < at; in_use.pop())
+        free.push_back(in_use.top().second);
       for_each_register(kernel, kernel.code[at], [&](Operand& operand) {
         Lifetime& lifetime = lifetimes[number_of(operand)];
         if (lifetime.assigned == nowhere) {
@@ -81,7 +84,8 @@ void reuse_registers(Kernel& kernel, std::span<const Operand> argument_registers
   for (std::size_t i = 0; i < kernel.functions.size(); ++i) {
     Function& function = kernel.functions[i];
     function.first_register = kernel.registers;
-    assign(function.entry, i + 1 < kernel.functions.size() ? kernel.functions[i + 1].entry : kernel.entry);
+    assign(function.entry,
+           i + 1 < kernel.functions.size() ? kernel.functions[i + 1].entry : kernel.entry);
     function.register_count = kernel.registers - function.first_register;
   }
   assign(kernel.entry, kernel.code.size());

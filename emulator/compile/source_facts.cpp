@@ -1,8 +1,11 @@
 #include "emulator/compile/source_facts.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+
+#include <bit>
 
 #include "emulator/compile/markers.hpp"
 
@@ -31,14 +34,18 @@ bool is_tail_padding(llvm::StructType& type, unsigned member) {
 std::uint64_t padding_after(llvm::StructType& type, unsigned member, const llvm::DataLayout& data) {
   const llvm::StructLayout& layout = *data.getStructLayout(&type);
   const bool is_last = member + 1 == type.getNumElements() || is_tail_padding(type, member + 1);
-  const std::uint64_t next = is_last ? layout.getSizeInBytes() : layout.getElementOffset(member + 1);
-  return next - layout.getElementOffset(member) - data.getTypeAllocSize(type.getElementType(member));
+  const std::uint64_t next =
+      is_last ? layout.getSizeInBytes() : layout.getElementOffset(member + 1);
+  return next - layout.getElementOffset(member) -
+         data.getTypeAllocSize(type.getElementType(member));
 }
 
 using Gaps = std::vector<std::pair<std::uint64_t, std::uint64_t>>;  // offsets and sizes
 
-void find_padding(llvm::Type* type, std::uint64_t offset, const llvm::DataLayout& data, Gaps& gaps) {
-  if (auto* array = dyn_cast<llvm::ArrayType>(type); array && array->getElementType()->isAggregateType()) {
+void find_padding(llvm::Type* type, std::uint64_t offset, const llvm::DataLayout& data,
+                  Gaps& gaps) {
+  if (auto* array = dyn_cast<llvm::ArrayType>(type);
+      array && array->getElementType()->isAggregateType()) {
     // A longer array stays in memory, where the stores to its members define the padding.
     const std::uint64_t step = data.getTypeAllocSize(array->getElementType());
     for (std::uint64_t i = 0; i < std::min<std::uint64_t>(array->getNumElements(), 32); ++i) {
@@ -58,7 +65,9 @@ void find_padding(llvm::Type* type, std::uint64_t offset, const llvm::DataLayout
 // -ftrivial-auto-var-init stores zeros just where a variable with no initializer is declared.
 void unset_variable(llvm::Instruction& initializer, const llvm::DataLayout& data) {
   llvm::IRBuilder<> builder(&initializer);
-  const auto name = [](llvm::Value* pointer) { return "`" + source_name(*without_casts(pointer)) + "`"; };
+  const auto name = [](llvm::Value* pointer) {
+    return "`" + source_name(*without_casts(pointer)) + "`";
+  };
   if (auto* store = dyn_cast<llvm::StoreInst>(&initializer)) {
     store->setOperand(0, unset_value(builder, store->getValueOperand()->getType(),
                                      name(store->getPointerOperand())));
@@ -81,7 +90,8 @@ void unset_variable(llvm::Instruction& initializer, const llvm::DataLayout& data
 
 std::string array_name(llvm::Value* array) {
   array = without_casts(array);
-  if (auto* pointer = dyn_cast<llvm::LoadInst>(array)) return array_name(pointer->getPointerOperand());
+  if (auto* pointer = dyn_cast<llvm::LoadInst>(array))
+    return array_name(pointer->getPointerOperand());
   auto* outer = dyn_cast<llvm::GEPOperator>(array);
   if (outer == nullptr || (array->hasName() && !array->getName().starts_with("arrayidx"))) {
     return "`" + source_name(*array) + "`";
@@ -122,6 +132,46 @@ void note_padding(llvm::StoreInst& store, const llvm::DataLayout& data) {
   }
 }
 
+// Whether a variable's elements are accessed as something wider, as in `*(float4*)&tile[y][x]`.
+// Clang then claims only the element's alignment, where a GPU's compiler makes one wide access.
+bool is_widened(llvm::Value* pointer, std::uint64_t bytes, const llvm::DataLayout& data) {
+  const llvm::Value* variable = llvm::getUnderlyingObject(pointer, 0);
+  const auto* global = dyn_cast<llvm::GlobalVariable>(variable);
+  const auto* local = dyn_cast<llvm::AllocaInst>(variable);
+  if ((global == nullptr && local == nullptr) || !std::has_single_bit(bytes) || bytes > 16)
+    return false;
+  const auto* step = dyn_cast<llvm::GEPOperator>(without_casts(pointer));
+  llvm::Type* element = step     ? step->getResultElementType()
+                        : global ? global->getValueType()
+                                 : local->getAllocatedType();
+  while (element->isArrayTy()) element = element->getArrayElementType();
+  return data.getTypeAllocSize(element) < bytes;
+}
+
+void restore_alignment(llvm::Instruction& access, const llvm::DataLayout& data) {
+  if (llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access)) {
+    const std::uint64_t bytes = data.getTypeStoreSize(llvm::getLoadStoreType(&access));
+    if (llvm::getLoadStoreAlignment(&access).value() >= bytes || !is_widened(pointer, bytes, data))
+      return;
+    if (auto* load = dyn_cast<llvm::LoadInst>(&access))
+      return load->setAlignment(llvm::Align(bytes));
+    return llvm::cast<llvm::StoreInst>(access).setAlignment(llvm::Align(bytes));
+  }
+  // An assignment of a struct, and no memcpy. Its other side shows the type's alignment.
+  auto* copy = dyn_cast<llvm::MemCpyInst>(&access);
+  if (copy == nullptr || !copy->hasMetadata(llvm::LLVMContext::MD_tbaa_struct)) return;
+  const auto* length = dyn_cast<llvm::ConstantInt>(copy->getLength());
+  const std::uint64_t bytes = length != nullptr ? length->getZExtValue() : 0;
+  const auto may_be_aligned = [&](llvm::Value* pointer, llvm::MaybeAlign claimed) {
+    return claimed.valueOrOne().value() >= bytes || is_widened(pointer, bytes, data);
+  };
+  if (std::has_single_bit(bytes) && may_be_aligned(copy->getRawDest(), copy->getDestAlign()) &&
+      may_be_aligned(copy->getRawSource(), copy->getSourceAlign())) {
+    copy->setDestAlignment(llvm::Align(bytes));
+    copy->setSourceAlignment(llvm::Align(bytes));
+  }
+}
+
 void check_subscripts(llvm::Instruction& access, llvm::Value* pointer) {
   for (auto* step = dyn_cast<llvm::GetElementPtrInst>(without_casts(pointer));
        step != nullptr && step->getNumIndices() > 1 && is_zero(step->getOperand(1));
@@ -132,7 +182,8 @@ void check_subscripts(llvm::Instruction& access, llvm::Value* pointer) {
     llvm::IRBuilder<> builder(&access);
     builder.SetCurrentDebugLocation(step->getDebugLoc());
     llvm::Value* index = builder.CreateSExt(step->getOperand(2), builder.getInt64Ty());
-    set_name_note(*call_marker(builder, "check_index", builder.getVoidTy(), {index, builder.getInt64(extent)}),
+    set_name_note(*call_marker(builder, "check_index", builder.getVoidTy(),
+                               {index, builder.getInt64(extent)}),
                   name_noted_on(*step));
   }
 }
@@ -142,6 +193,7 @@ void check_subscripts(llvm::Instruction& access, llvm::Value* pointer) {
 void note_source_facts(llvm::Function& function) {
   const llvm::DataLayout& data = function.getParent()->getDataLayout();
   for (llvm::Instruction* instruction : all_of_kind<llvm::Instruction>(function)) {
+    restore_alignment(*instruction, data);
     if (instruction->hasMetadata(llvm::LLVMContext::MD_annotation)) {
       unset_variable(*instruction, data);
     } else if (auto* subscript = dyn_cast<llvm::GetElementPtrInst>(instruction)) {

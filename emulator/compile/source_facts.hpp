@@ -1,5 +1,5 @@
 // Keeps what only clang's fresh IR shows, and the checks need: which variables have no value, how
-// long each array is, and where structs have padding.
+// long each array is, where structs have padding, and how wide an access is meant to be.
 #pragma once
 
 #include <llvm/IR/Function.h>

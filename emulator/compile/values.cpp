@@ -26,15 +26,18 @@ Values::Values(Builder& builder, Variables& variables, const llvm::DataLayout& l
 void Values::add_fields(llvm::Type* type, unsigned offset, Fields& fields) const {
   if (auto* record = llvm::dyn_cast<llvm::StructType>(type)) {
     for (unsigned i = 0; i < record->getNumElements(); ++i) {
-      add_fields(record->getElementType(i), offset + data.getStructLayout(record)->getElementOffsetInBits(i), fields);
+      add_fields(record->getElementType(i),
+                 offset + data.getStructLayout(record)->getElementOffsetInBits(i), fields);
     }
   } else if (auto* array = llvm::dyn_cast<llvm::ArrayType>(type)) {
     for (unsigned i = 0; i < array->getNumElements(); ++i) {
-      add_fields(array->getElementType(), offset + i * data.getTypeAllocSizeInBits(array->getElementType()), fields);
+      add_fields(array->getElementType(),
+                 offset + i * data.getTypeAllocSizeInBits(array->getElementType()), fields);
     }
   } else if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
     for (unsigned i = 0; i < vector->getNumElements(); ++i) {
-      add_fields(vector->getElementType(), offset + i * data.getTypeSizeInBits(vector->getElementType()), fields);
+      add_fields(vector->getElementType(),
+                 offset + i * data.getTypeSizeInBits(vector->getElementType()), fields);
     }
   } else if (!type->isVoidTy()) {
     const unsigned bits = data.getTypeSizeInBits(type);
@@ -69,22 +72,27 @@ Operands Values::of_constant(llvm::Constant& constant) {
   }
   Operands operands;
   if (llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(constant) && !type->isVectorTy()) {
-    const llvm::APInt bits = type->isIntegerTy() ? llvm::cast<llvm::ConstantInt>(constant).getValue()
-                                 : llvm::cast<llvm::ConstantFP>(constant).getValueAPF().bitcastToAPInt();
+    const llvm::APInt bits =
+        type->isIntegerTy() ? llvm::cast<llvm::ConstantInt>(constant).getValue()
+                            : llvm::cast<llvm::ConstantFP>(constant).getValueAPF().bitcastToAPInt();
     for (const Field& field : fields_of(type)) {
       operands.push_back(code.number(bits.extractBitsAsZExtValue(field.bits, field.offset)));
     }
     return operands;
   }
   std::int64_t offset = 0;
-  llvm::Value* base = type->isPointerTy() ? llvm::GetPointerBaseWithConstantOffset(&constant, offset, data) : nullptr;
+  llvm::Value* base = type->isPointerTy()
+                          ? llvm::GetPointerBaseWithConstantOffset(&constant, offset, data)
+                          : nullptr;
   if (auto* global = llvm::dyn_cast_if_present<llvm::GlobalValue>(base)) {
-    if (global->getAddressSpace() != shared_space) return {code.constant(variables_.address_of(*global, offset))};
+    if (global->getAddressSpace() != shared_space)
+      return {code.constant(variables_.address_of(*global, offset))};
     const std::uint32_t object = shared_object(llvm::cast<llvm::GlobalVariable>(*global));
     return {code.number(shared_window + object_offset(object) + offset)};
   }
   if (auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(&constant)) {
-    const std::unique_ptr<llvm::Instruction, llvm::ValueDeleter> instruction(expression->getAsInstruction());
+    const std::unique_ptr<llvm::Instruction, llvm::ValueDeleter> instruction(
+        expression->getAsInstruction());
     return lower_arithmetic(*this, *instruction);
   }
   for (unsigned i = 0; llvm::Constant* element = constant.getAggregateElement(i); ++i) {
@@ -106,7 +114,8 @@ std::uint32_t Values::shared_object(llvm::GlobalVariable& variable) {
     const std::uint32_t offset = kernel.shared.front().offset;
     kernel.shared.push_back({"shared `" + source_name(variable) + "`", offset, bytes});
     kernel.shared.front().offset = llvm::alignTo(offset + bytes, storage_alignment);
-    kernel.static_shared_bytes = llvm::alignTo(kernel.static_shared_bytes, variable.getAlign().valueOrOne()) + bytes;
+    kernel.static_shared_bytes =
+        llvm::alignTo(kernel.static_shared_bytes, variable.getAlign().valueOrOne()) + bytes;
   }
   return entry->second;
 }
@@ -123,7 +132,8 @@ void Values::add_parameters(llvm::Function& kernel) {
       operands.push_back(code.constant({Constant::Base::parameters, 0, offset}));
     } else {
       for (const Field& field : fields_of(type)) {
-        operands.push_back(code.constant({Constant::Base::parameter, (field.bits + 7) / 8, offset + field.offset / 8}));
+        operands.push_back(code.constant(
+            {Constant::Base::parameter, (field.bits + 7) / 8, offset + field.offset / 8}));
       }
     }
     set(argument, operands);
@@ -139,15 +149,17 @@ Operand Values::add_local(llvm::AllocaInst& local) {
     throw Unsupported{"more than 512 KiB of local memory in a thread"};
   }
   const std::uint32_t offset = object_offset(kernel.locals.size());
-  kernel.locals.push_back({"its local `" + source_name(local) + "`", kernel.local_bytes, static_cast<std::uint32_t>(*bytes)});
+  kernel.locals.push_back({"its local `" + source_name(local) + "`", kernel.local_bytes,
+                           static_cast<std::uint32_t>(*bytes)});
   kernel.local_bytes += llvm::alignTo(bytes->getFixedValue(), storage_alignment);
   return code.compute(Opcode::bit_or, 64, code.special(Special::local_window), code.number(offset));
 }
 
 Operand Values::to_pointer(Operand number, llvm::Type* type) {
   if (!is_window(type)) return number;
-  const Operand window = type->getPointerAddressSpace() == shared_space ? code.number(shared_window)
-                                                                        : code.special(Special::local_window);
+  const Operand window = type->getPointerAddressSpace() == shared_space
+                             ? code.number(shared_window)
+                             : code.special(Special::local_window);
   return code.compute(Opcode::bit_or, 64, code.compute(Opcode::copy, 32, number), window);
 }
 

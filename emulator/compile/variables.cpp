@@ -53,11 +53,13 @@ Constant Variables::address_of(llvm::GlobalValue& global, std::int64_t offset) {
                                    : Constant{.value = function_window + 16 * addresses_.size()});
   if (is_new && variable != nullptr) {
     static constexpr std::array qualifiers{"__device__", "__constant__", "__managed__", "constant"};
-    const Variable::Kind kind = managed_.contains(variable) ? Variable::Kind::managed : kind_of(*variable);
+    const Variable::Kind kind =
+        managed_.contains(variable) ? Variable::Kind::managed : kind_of(*variable);
     const std::string name = source_name(global);
-    variables_.push_back({global.getName().str(),
-                          name.empty() ? "a literal" : qualifiers[static_cast<int>(kind)] + (" `" + name + "`"),
-                          kind, data_.getTypeAllocSize(variable->getValueType())});
+    variables_.push_back(
+        {global.getName().str(),
+         name.empty() ? "a literal" : qualifiers[static_cast<int>(kind)] + (" `" + name + "`"),
+         kind, data_.getTypeAllocSize(variable->getValueType())});
     write(number, 0, *variable->getInitializer());
   }
   Constant address = entry->second;
@@ -75,23 +77,28 @@ void Variables::write(std::uint32_t variable, std::uint64_t offset, llvm::Consta
   const auto put_bits = [&](const llvm::APInt& bits) {
     put({reinterpret_cast<const char*>(bits.getRawData()), (bits.getBitWidth() + 7) / 8});
   };
-  if (auto* integer = llvm::dyn_cast<llvm::ConstantInt>(&value)) return put_bits(integer->getValue());
+  if (auto* integer = llvm::dyn_cast<llvm::ConstantInt>(&value))
+    return put_bits(integer->getValue());
   if (auto* real = llvm::dyn_cast<llvm::ConstantFP>(&value)) {
     return put_bits(real->getValueAPF().bitcastToAPInt());
   }
-  if (auto* array = llvm::dyn_cast<llvm::ConstantDataSequential>(&value)) return put(array->getRawDataValues());
+  if (auto* array = llvm::dyn_cast<llvm::ConstantDataSequential>(&value))
+    return put(array->getRawDataValues());
   if (llvm::isa<llvm::ConstantAggregate>(value)) {
     auto* record = llvm::dyn_cast<llvm::StructType>(value.getType());
     for (unsigned i = 0; i < value.getNumOperands(); ++i) {
       llvm::Constant& element = *value.getAggregateElement(i);
-      const std::uint64_t start = record != nullptr ? data_.getStructLayout(record)->getElementOffset(i)
-                                                    : i * data_.getTypeAllocSize(element.getType());
+      const std::uint64_t start = record != nullptr
+                                      ? data_.getStructLayout(record)->getElementOffset(i)
+                                      : i * data_.getTypeAllocSize(element.getType());
       write(variable, offset + start, element);
     }
     return;
   }
   std::int64_t into = 0;
-  llvm::Value* base = value.getType()->isPointerTy() ? llvm::GetPointerBaseWithConstantOffset(&value, into, data_) : nullptr;
+  llvm::Value* base = value.getType()->isPointerTy()
+                          ? llvm::GetPointerBaseWithConstantOffset(&value, into, data_)
+                          : nullptr;
   if (auto* global = llvm::dyn_cast_if_present<llvm::GlobalValue>(base)) {
     const Constant address = address_of(*global, into);
     variables_[variable].pointers.push_back({offset, address});

@@ -37,9 +37,11 @@ void for_each_target(Wave& wave, const Instruction& instruction, Operand address
   }
 }
 
-Request request_for(const Wave& wave, const Instruction& instruction, const Target& target, Use use) {
-  return {use,         Manner(instruction.detail), instruction.place,    instruction.bits,
-          wave.number, target.lanes,               target.offsets.data()};
+Request request_for(const Wave& wave, const Instruction& instruction, const Target& target,
+                    Use use) {
+  return {
+      use,          Manner(instruction.detail), instruction.place, instruction.bits, wave.number,
+      target.lanes, target.offsets.data()};
 }
 
 // A sample's memory and time go mostly on the pages that it touches first.
@@ -56,7 +58,8 @@ bool sample_can_check(const Wave& wave, const Instruction& instruction, const Ta
   return !wave.is_excused(instruction) && wave.grid->races.new_tracks < most_pages;
 }
 
-void check_and_count(Wave& wave, const Instruction& instruction, const Target& target, const Request& request, Operand address) {
+void check_and_count(Wave& wave, const Instruction& instruction, const Target& target,
+                     const Request& request, Operand address) {
   if (target.space == Space::local || target.space == Space::read_only) return;
   Grid& grid = *wave.grid;
   if (!grid.device.sampling || sample_can_check(wave, instruction, target)) {
@@ -114,6 +117,7 @@ void store_undefined(const Wave& wave, const Instruction& instruction, const Tar
   if (target.is_global() && wave.grid->device.has_gaps()) return;
   if (!definedness.is_tracked()) definedness.track(target.watched.shadow_bytes, true);
   if (target.is_global()) {
+    definedness.has_unread_store = true;
     origin = wave.grid->device.origins.stored(origin, wave.actor(instruction, lane));
   }
   const Word defined = ~bits;
@@ -126,12 +130,15 @@ void load_words(const Wave& wave, const Instruction& instruction, const Target& 
                 Operand result, unsigned skipped) {
   const Word* offsets = target.offsets.data();
   const std::byte* data = target.data + skipped;
-  wave.assign(result, target.lanes, [&](unsigned lane) { return read_as<T>(data + offsets[lane]); });
+  wave.assign(result, target.lanes,
+              [&](unsigned lane) { return read_as<T>(data + offsets[lane]); });
   if (!target.definedness->is_tracked()) return;
+  target.definedness->has_unread_store = false;
   const std::uint8_t* defined = target.definedness->defined_bits() + skipped;
   for (const unsigned lane : EachLane(target.lanes)) {
     const T bits = ~read_as<T>(defined + offsets[lane]);
-    if (bits == 0) [[likely]] continue;
+    if (bits == 0) [[likely]]
+      continue;
     wave.set_undefined(result, lane, bits,
                        origin_in_memory(wave, instruction, target, lane, skipped, bits, "reads"));
   }
@@ -221,10 +228,12 @@ void load(Wave& wave, const Instruction& instruction) {
   if (lanes != wave.active) skip_lanes(wave, instruction, wave.active & ~lanes);
   const auto visit = [&](const Target& target) {
     if (Manner(instruction.detail) != Manner::plain) observe(wave, target);
-    check_and_count(wave, instruction, target, request_for(wave, instruction, target, Use::read), instruction.a);
+    check_and_count(wave, instruction, target, request_for(wave, instruction, target, Use::read),
+                    instruction.a);
     with_type(std::min<unsigned>(instruction.bits, 8), [&]<class T>(T) {
       load_words<T>(wave, instruction, target, instruction.result, 0);
-      if (instruction.bits > 8) load_words<T>(wave, instruction, target, instruction.second_result, 8);
+      if (instruction.bits > 8)
+        load_words<T>(wave, instruction, target, instruction.second_result, 8);
     });
   };
   for_each_target(wave, instruction, instruction.a, lanes, Use::read, instruction.extra, visit);
@@ -242,7 +251,8 @@ void store(Wave& wave, const Instruction& instruction) {
     bool changed = false;
     with_type(std::min<unsigned>(instruction.bits, 8), [&]<class T>(T) {
       changed = store_words<T>(wave, instruction, target, instruction.b, 0);
-      if (instruction.bits > 8) changed |= store_words<T>(wave, instruction, target, instruction.c, 8);
+      if (instruction.bits > 8)
+        changed |= store_words<T>(wave, instruction, target, instruction.c, 8);
     });
     (target.space == Space::local ? wave.own_changes : wave.grid->changes) += changed ? 1 : 0;
     const Lanes flags = is_plain ? target.lanes & wave.fresh_fence : target.lanes;
@@ -264,15 +274,16 @@ void atomic(Wave& wave, const Instruction& instruction) {
 
     Lanes changed = 0;
     for (Lanes rest = target.lanes; rest != 0;) {
-      const unsigned lane = wave.grid->device.reversed ? std::bit_width(rest) - 1 : first_lane(rest);
+      const unsigned lane =
+          wave.grid->device.reversed ? std::bit_width(rest) - 1 : first_lane(rest);
       rest &= ~lane_bit(lane);
       if (update_lane(wave, instruction, target, lane)) changed |= lane_bit(lane);
     }
     wave.grid->changes += changed != 0 ? 1 : 0;
     // A ticket that wraps at once leaves its word as it was, but then no other block draws one.
-    publish(wave, target, Atomic(instruction.extra) <= Atomic::exchange && !request.sees_result
-                              ? target.lanes
-                              : changed);
+    publish(wave, target,
+            Atomic(instruction.extra) <= Atomic::exchange && !request.sees_result ? target.lanes
+                                                                                  : changed);
   };
   for_each_target(wave, instruction, instruction.a, lanes, Use::update, instruction.bits, visit);
 }
@@ -284,7 +295,8 @@ void pad(Wave& wave, const Instruction& instruction) {
        lanes &= ~target.lanes) {
     find_target(target, wave, instruction, instruction.a, lanes, Use::write, 1, 1);
     for (const unsigned lane : EachLane(target.lanes)) {
-      if (peek(wave, lane, wave.values(instruction.a)[lane] + 1, instruction.bits) == nullptr) continue;
+      if (peek(wave, lane, wave.values(instruction.a)[lane] + 1, instruction.bits) == nullptr)
+        continue;
       target.definedness->define(target.offsets[lane] + 1, instruction.bits);
     }
   }
@@ -301,7 +313,8 @@ void check_index(const Wave& wave, const Instruction& instruction) {
   const Word* indices = wave.values(instruction.a);
   const Word extent = *wave.values(instruction.b);
   for (const unsigned lane : EachLane(wave.active & ~wave.undefined(instruction.a))) {
-    if (indices[lane] < extent) [[likely]] continue;
+    if (indices[lane] < extent) [[likely]]
+      continue;
     wave.abandon(FindingKind::out_of_bounds, instruction, lane,
                  fmt::format("uses index {} in {}, where the last is {}",
                              static_cast<std::int64_t>(indices[lane]),
@@ -340,26 +353,27 @@ void copy_async(Wave& wave, const Instruction& instruction) {
     });
   }
 
-  for_each_target(wave, instruction, instruction.a, lanes, Use::write, bytes, [&](const Target& to) {
-    if (to.space != Space::shared) {
-      wave.abandon(FindingKind::out_of_bounds, instruction, first_lane(to.lanes),
-                   "copies asynchronously to memory that is not shared");
-    }
-    Request request = request_for(wave, instruction, to, Use::write);
-    request.manner = Manner::in_flight;
-    check_and_count(wave, instruction, to, request, instruction.a);
-    for (const unsigned lane : EachLane(to.lanes)) {
-      std::memcpy(to.data + to.offsets[lane], cargo[lane].data.data(), bytes);
-      to.definedness->define(to.offsets[lane], bytes);
-      for (const unsigned i : EachLane(cargo[lane].undefined)) {
-        to.definedness->defined_bits()[to.offsets[lane] + i] = 0;
-        to.definedness->set_origin(to.offsets[lane] + i, 1, cargo[lane].origin);
-      }
-      LaneState& state = wave.state_of(lane);
-      state.copies.push_back({static_cast<std::uint32_t>(to.offsets[lane]), instruction.bits,
-                              instruction.place, state.committed_groups});
-    }
-  });
+  for_each_target(
+      wave, instruction, instruction.a, lanes, Use::write, bytes, [&](const Target& to) {
+        if (to.space != Space::shared) {
+          wave.abandon(FindingKind::out_of_bounds, instruction, first_lane(to.lanes),
+                       "copies asynchronously to memory that is not shared");
+        }
+        Request request = request_for(wave, instruction, to, Use::write);
+        request.manner = Manner::in_flight;
+        check_and_count(wave, instruction, to, request, instruction.a);
+        for (const unsigned lane : EachLane(to.lanes)) {
+          std::memcpy(to.data + to.offsets[lane], cargo[lane].data.data(), bytes);
+          to.definedness->define(to.offsets[lane], bytes);
+          for (const unsigned i : EachLane(cargo[lane].undefined)) {
+            to.definedness->defined_bits()[to.offsets[lane] + i] = 0;
+            to.definedness->set_origin(to.offsets[lane] + i, 1, cargo[lane].origin);
+          }
+          LaneState& state = wave.state_of(lane);
+          state.copies.push_back({static_cast<std::uint32_t>(to.offsets[lane]), instruction.bits,
+                                  instruction.place, state.committed_groups});
+        }
+      });
   ++wave.grid->changes;
 }
 
@@ -369,8 +383,9 @@ void land_copies(Wave& wave, unsigned lane, std::optional<std::uint32_t> groups)
   const Watched shared{&wave.block->shared_shadow, grid.shared_bytes, nullptr, 0, true};
   std::erase_if(state.copies, [&](const CopyInFlight& copy) {
     if (groups && copy.group + *groups >= state.committed_groups) return false;
-    grid.races.land(shared, copy.offset, copy.bytes,
-                    make_stamp(grid.device.streams.now, wave.number * wave.size + lane, copy.place));
+    grid.races.land(
+        shared, copy.offset, copy.bytes,
+        make_stamp(grid.device.streams.now, wave.number * wave.size + lane, copy.place));
     return true;
   });
 }

@@ -8,8 +8,7 @@
 #include "emulator/machine/wave.hpp"
 
 // A copy for each width of vector unit, of which the loader picks one.
-#define KSTUDY_VECTORISED \
-  [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#define KSTUDY_VECTORISED [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
 #define KSTUDY_INLINE __attribute__((always_inline))
 
 namespace kstudy::emulator {
@@ -48,10 +47,9 @@ struct Operands {
   }
 };
 
-#define KSTUDY_LANE(...)                                                                     \
-  [=]([[maybe_unused]] Word a, [[maybe_unused]] Word b, [[maybe_unused]] Word c) KSTUDY_INLINE { \
-    return __VA_ARGS__;                                                                      \
-  }
+#define KSTUDY_LANE(...)                                                         \
+  [=]([[maybe_unused]] Word a, [[maybe_unused]] Word b, [[maybe_unused]] Word c) \
+      KSTUDY_INLINE { return __VA_ARGS__; }
 
 template <class F>
 KSTUDY_INLINE inline F as(Word word) {
@@ -109,9 +107,12 @@ KSTUDY_INLINE inline void divide(const Operands& x, Opcode opcode, unsigned unus
   if (x.bits_in_a_or_b() >> std::min(31U, 63 - unused) == 0) {
     // Doubles divide such small numbers exactly, and many at a time.
     const auto quotient = [](Word a, Word b) KSTUDY_INLINE {
-      return static_cast<int>(static_cast<double>(static_cast<int>(a)) / static_cast<int>(b | (b == 0)));
+      return static_cast<int>(static_cast<double>(static_cast<int>(a)) /
+                              static_cast<int>(b | (b == 0)));
     };
-    if (remainder) return x.all(KSTUDY_LANE(b == 0 ? ~Word{0} : Word(unsigned(a) - unsigned(quotient(a, b)) * unsigned(b))));
+    if (remainder)
+      return x.all(KSTUDY_LANE(
+          b == 0 ? ~Word{0} : Word(unsigned(a) - unsigned(quotient(a, b)) * unsigned(b))));
     return x.all(KSTUDY_LANE(b == 0 ? ~Word{0} : Word(quotient(a, b))));
   }
   x.each([=](Word a, Word b, Word) -> Word {
@@ -244,11 +245,12 @@ KSTUDY_VECTORISED const Instruction* run_arithmetic(Wave& wave, const Instructio
         compute_slowly(Operands{x}, instruction, wave.grid->device.memory);
       }
     }
-    const Lanes undefined = wave.active & (wave.undefined(instruction.a) |
-                                           wave.undefined(instruction.b) |
-                                           wave.undefined(instruction.c));
+    const Lanes undefined =
+        wave.active & (wave.undefined(instruction.a) | wave.undefined(instruction.b) |
+                       wave.undefined(instruction.c));
     wave.undefined(instruction.result) &= ~wave.active;
-    if (undefined != 0) [[unlikely]] follow_undefined_bits(wave, instruction, undefined);
+    if (undefined != 0) [[unlikely]]
+      follow_undefined_bits(wave, instruction, undefined);
   }
   return next;
 }

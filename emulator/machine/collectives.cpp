@@ -109,7 +109,8 @@ void shuffle(Wave& wave, const Party& party, const Meeting& meeting) {
     }
     const unsigned source = source_lane(mode, lane, controls[lane], width);
     results[lane] = values[source];
-    if (has_lane(plain_sources, source) && has_lane(plain_readers, lane)) [[likely]] continue;
+    if (has_lane(plain_sources, source) && has_lane(plain_readers, lane)) [[likely]]
+      continue;
 
     const Word all = low_bits(8 * instruction.bits);
     if (has_lane(wave.undefined(instruction.b), lane)) {
@@ -181,17 +182,18 @@ void meet(Wave& wave, const Meeting& meeting) {
       combine(wave, party, meeting);
     }
   }
-  wave.block->order.add_call(wave.number, {++wave.grid->device.streams.now, meeting.lanes,
-                                           meeting.mask, first.opcode == Opcode::sync_wave,
-                                           first.place});
+  wave.block->order.add_call(wave.number,
+                             {++wave.grid->device.streams.now, meeting.lanes, meeting.mask,
+                              first.opcode == Opcode::sync_wave, first.place});
 }
 
 void warn_of_missing_lanes(const Wave& wave, const Party& party, Lanes mask, Lanes missing) {
   const Actor caller = wave.actor(*party.instruction, first_lane(party.lanes));
   wave.grid->device.findings.warn(FindingKind::inactive_lane, {caller}, [&] {
-    return fmt::format("{} waits for the lanes of the mask {:#010x}, but lane {} never makes that "
-                       "call with that mask; an NVIDIA GPU may hang",
-                       name_of(caller), mask, first_lane(missing));
+    return fmt::format(
+        "{} waits for the lanes of the mask {:#010x}, but lane {} never makes that "
+        "call with that mask; an NVIDIA GPU may hang",
+        name_of(caller), mask, first_lane(missing));
   });
 }
 

@@ -34,7 +34,8 @@ void read_special(Wave& wave, const Instruction& instruction) {
   }
   if (which == Special::lane) return assign([](unsigned lane) { return lane; });
   if (which == Special::local_window) {
-    return assign([first = wave.locals_address(0)](std::uint64_t lane) { return first + (lane << 32); });
+    return assign(
+        [first = wave.locals_address(0)](std::uint64_t lane) { return first + (lane << 32); });
   }
   std::uint64_t value = wave.active;
   if (which <= Special::block_z) {
@@ -91,7 +92,8 @@ bool cross(Wave& wave, const Edge& edge) {
                          wave.origin(move.from, lane));
     }
   }
-  if (wave.guessing != 0) [[unlikely]] end_guesses(wave, edge);
+  if (wave.guessing != 0) [[unlikely]]
+    end_guesses(wave, edge);
   return changed;
 }
 
@@ -99,13 +101,15 @@ bool cross(Wave& wave, const Edge& edge) {
 Lanes decide(Wave& wave, const Instruction& instruction, const Branch& branch) {
   const Lanes holds = nonzero_lanes(wave.values(instruction.a), wave.size) & wave.active;
   const Lanes undefined = wave.undefined(instruction.a) & wave.active;
-  if (undefined == 0) [[likely]] return holds;
+  if (undefined == 0) [[likely]]
+    return holds;
 
   if (branch.decides_a_loop_of_stores) {
     wave.report_use(instruction, instruction.a, first_lane(undefined),
                     "uses it to decide how often a loop with stores or barriers runs");
   }
-  const Edge* other_way = &wave.grid->kernel.edges[branch.edges + (branch.undefined_is_true ? 1 : 0)];
+  const Edge* other_way =
+      &wave.grid->kernel.edges[branch.edges + (branch.undefined_is_true ? 1 : 0)];
   for (const unsigned lane : EachLane(undefined & ~wave.guessing)) {
     wave.state_of(lane).guess = {branch.join, wave.origin(instruction.a, lane), other_way};
   }
@@ -123,7 +127,8 @@ bool is_spinning(Wave& wave, std::uint32_t number, bool registers_changed) {
   if (undisturbed && !registers_changed && last.own_changes == wave.own_changes) return true;
   ++grid.moving_passes;
   // A wait may count its turns, or back off.
-  const bool stalled = undisturbed && grid.kernel.loops[number].polls && polled == last.polled_in_pass;
+  const bool stalled =
+      undisturbed && grid.kernel.loops[number].polls && polled == last.polled_in_pass;
   grid.stalled_passes += stalled ? 1 : 0;
   return stalled;
 }
@@ -131,7 +136,8 @@ bool is_spinning(Wave& wave, std::uint32_t number, bool registers_changed) {
 void reach_barrier(Wave& wave, const Instruction& instruction, std::uint32_t at) {
   if (const Lanes guessing = wave.guessing & wave.active) {
     const unsigned lane = first_lane(guessing);
-    wave.report_use(instruction, wave.lane_states[lane].guess.origin, lane, "reaches a barrier by a branch on it");
+    wave.report_use(instruction, wave.lane_states[lane].guess.origin, lane,
+                    "reaches a barrier by a branch on it");
   }
   wave.groups.push_back({at, wave.active, State::at_barrier});
 }

@@ -98,9 +98,10 @@ bool Device::launch(const Call& call, const Launch& launch) {
   } catch (const Abandoned&) {
     completed = false;
   }
-  end_operation(tally ? tally->end_kernel(grid.blocks, grid.block_threads,
-                                          limits.blocks_that_fit(grid.block_threads, grid.shared_bytes))
-                      : Work{});
+  end_operation(
+      tally ? tally->end_kernel(grid.blocks, grid.block_threads,
+                                limits.blocks_that_fit(grid.block_threads, grid.shared_bytes))
+            : Work{});
   return completed;
 }
 
@@ -119,6 +120,7 @@ void Device::transfer(const Call& call, const Transfer& transfer) {
     const std::uintptr_t target = transfer.to.address + row * transfer.to.pitch;
     const std::uintptr_t source = transfer.from.address + row * transfer.from.pitch;
     if (from != nullptr) races.check(watch(*from), source - from->begin, bytes, Use::read, 0);
+    if (from != nullptr) from->definedness.has_unread_store = false;
     if (to != nullptr) races.check(watch(*to), target - to->begin, bytes, Use::write, 0);
 
     if (from != nullptr && to != nullptr && to->space != Space::pinned && !has_gaps()) {
@@ -155,7 +157,8 @@ void Device::host_access(Region& region, std::uintptr_t address, std::size_t byt
 }
 
 void Device::check_result(Region& region) {
-  if (const auto first = region.definedness.first_undefined(0, region.bytes)) {
+  if (const auto first = region.definedness.first_undefined(0, region.bytes);
+      first && !has_gaps()) {
     origins.report_result(findings, region.definedness.origin(*first),
                           [&] { return describe_range(region, region.begin + *first, 1); });
   }
@@ -180,7 +183,8 @@ void Device::report_undefined(const Actor& receiver, Region& region, std::size_t
     });
   }
   findings.report(FindingKind::uninitialized_read, {receiver}, [&] {
-    return fmt::format("{} gives the host {}, which nothing has written", name_of(receiver), where());
+    return fmt::format("{} gives the host {}, which nothing has written", name_of(receiver),
+                       where());
   });
 }
 

@@ -1,4 +1,5 @@
-// The emulated device: all its state, and the work that a runtime can give it. One thread at a time.
+// The emulated device: all its state, and the work that a runtime can give it. One thread at a
+// time.
 #pragma once
 
 #include <deque>
@@ -70,7 +71,7 @@ class Device {
   Origins origins;
   std::uint64_t clock = 0;  // what clock64 gives
 
-  bool reversed = false;       // run blocks, waves and lanes in the opposite order
+  bool reversed = false;  // run blocks, waves and lanes in the opposite order
   std::optional<Sampling> sampling;
   std::optional<Tally> tally;  // counts, while there is one
   // Called now and then during a kernel with its finished and total blocks. False ends the launch.

@@ -98,7 +98,8 @@ void print(Wave& wave, const Instruction& instruction) {
   for (const unsigned lane : EachLane(wave.active)) {
     std::vector<std::uint64_t> words(wave.values(instruction.c)[lane]);
     const std::size_t bytes = words.size() * sizeof(std::uint64_t);
-    if (const std::byte* given = bytes == 0 ? nullptr : peek(wave, lane, wave.values(instruction.b)[lane], bytes)) {
+    if (const std::byte* given =
+            bytes == 0 ? nullptr : peek(wave, lane, wave.values(instruction.b)[lane], bytes)) {
       std::memcpy(words.data(), given, bytes);
     }
     const std::string format = text_at(wave, lane, wave.values(instruction.a)[lane]);

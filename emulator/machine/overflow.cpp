@@ -10,7 +10,8 @@ constexpr std::int64_t int_range = std::int64_t{1} << 31;
 // Unsigned arithmetic is often given a small negative number, such as a stencil's offset.
 std::int64_t meant_value(std::uint64_t bits, bool is_signed) {
   const std::int64_t as_signed = static_cast<std::int32_t>(bits);
-  return is_signed || (as_signed < 0 && as_signed > -65536) ? as_signed : static_cast<std::int64_t>(bits);
+  return is_signed || (as_signed < 0 && as_signed > -65536) ? as_signed
+                                                            : static_cast<std::int64_t>(bits);
 }
 
 // The result with no limit on its size, or as near as 64 bits come.
@@ -32,8 +33,8 @@ void note_wrap(Wave& wave, const Instruction& instruction) {
   const bool is_signed = instruction.detail != 0;
   const int limit = is_signed || opcode == Opcode::sign_extend ? 31 : 32;
   for (const unsigned lane : EachLane(wave.active)) {
-    const std::int64_t result =
-        true_result(opcode, wave.values(instruction.a)[lane], wave.values(instruction.b)[lane], is_signed);
+    const std::int64_t result = true_result(opcode, wave.values(instruction.a)[lane],
+                                            wave.values(instruction.b)[lane], is_signed);
     if (result >= -int_range && result < std::int64_t{1} << limit) continue;
     LaneState& state = wave.state_of(lane);
     // The first to wrap is the cause of the others.
@@ -55,8 +56,10 @@ void check_wraps(Wave& wave, const Instruction& instruction) {
     const Actor maker = wave.actor(*wrap.instruction, lane);
     const Actor user = wave.actor(instruction, lane);
     device.findings.report(FindingKind::index_overflow, {maker, user}, [&] {
-      return fmt::format("{} computes the index {} in 32 bits, where it wraps at 2^{}, and uses it in an address at {}",
-                         name_of(maker), wrap.value, wrap.limit, place_text(*user.place));
+      return fmt::format(
+          "{} computes the index {} in 32 bits, where it wraps at 2^{}, and uses it in an address "
+          "at {}",
+          name_of(maker), wrap.value, wrap.limit, place_text(*user.place));
     });
     throw Abandoned{};
   }

@@ -14,7 +14,8 @@ namespace kstudy::emulator {
 // sum with a large power of two pushes the unwanted bits out. Overflow is left to the caller.
 inline double keep_bits(double x, std::int64_t fraction_bits, std::int64_t least_exponent) {
   const auto exponent = static_cast<std::int64_t>(std::bit_cast<std::uint64_t>(x) >> 52 & 2047);
-  const std::int64_t scale = std::min<std::int64_t>(std::max(exponent, 1023 + least_exponent), 1200);
+  const std::int64_t scale =
+      std::min<std::int64_t>(std::max(exponent, 1023 + least_exponent), 1200);
   const double large = std::copysign(std::bit_cast<double>((scale + 52 - fraction_bits) << 52), x);
   return std::copysign((x + large) - large, x);
 }
@@ -29,7 +30,8 @@ inline double half_to_double(std::uint64_t bits) {
 
 inline std::uint64_t double_to_half(double x) {
   const double size = std::fabs(keep_bits(x, 10, -14));
-  const std::uint64_t bits = size > 65504 ? 0x7c00 : std::bit_cast<std::uint64_t>(size * 0x1p-1008) >> 42;
+  const std::uint64_t bits =
+      size > 65504 ? 0x7c00 : std::bit_cast<std::uint64_t>(size * 0x1p-1008) >> 42;
   return std::isnan(x) ? 0x7fff : bits | (std::bit_cast<std::uint64_t>(x) >> 48 & 0x8000);
 }
 

@@ -26,10 +26,12 @@ std::uint64_t turns_left(Wave& wave, const Instruction& repeat, LoopSkip& skip) 
   std::uint64_t fewest = UINT64_MAX;
   for (const unsigned lane : EachLane(wave.active)) {
     const auto side = [&](Operand operand) {
-      return static_cast<std::uint64_t>(widened(wave.values(operand)[lane], repeat.bits, repeat.detail != 0));
+      return static_cast<std::uint64_t>(
+          widened(wave.values(operand)[lane], repeat.bits, repeat.detail != 0));
     };
     const auto signed_gap = static_cast<std::int64_t>(side(repeat.a) - side(repeat.b));
-    const std::uint64_t gap = signed_gap < 0 ? 0 - static_cast<std::uint64_t>(signed_gap) : signed_gap;
+    const std::uint64_t gap =
+        signed_gap < 0 ? 0 - static_cast<std::uint64_t>(signed_gap) : signed_gap;
     const std::uint64_t step = skip.gaps[lane] - gap;
     // A new run of the loop shows as a step unlike the last.
     const bool steady = knows_last_turn && gap < skip.gaps[lane] && step == skip.steps[lane];
@@ -47,9 +49,11 @@ void advance(Wave& wave, const Counter& counter, std::uint64_t turns) {
     std::uint64_t& next = wave.values(move.from)[lane];
     const std::int64_t step = widened(next - wave.values(move.to)[lane], move.bits, true);
     const std::uint64_t reached = next + step * turns;
-    if (counter.wraps_at != 0 && step > 0 && next >> counter.wraps_at == 0 && reached >> counter.wraps_at != 0) {
+    if (counter.wraps_at != 0 && step > 0 && next >> counter.wraps_at == 0 &&
+        reached >> counter.wraps_at != 0) {
       wave.abandon(FindingKind::index_overflow, {.place = counter.place}, lane,
-                   fmt::format("counts an index up to {} in 32 bits, where it wraps at 2^{}", reached, counter.wraps_at));
+                   fmt::format("counts an index up to {} in 32 bits, where it wraps at 2^{}",
+                               reached, counter.wraps_at));
     }
     next = reached & low_bits(move.bits);
   }
@@ -66,11 +70,13 @@ std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first) {
   } else {
     const auto [x, y, z] = grid.launch.grid;
     const std::uint64_t plane = std::uint64_t{x} * y;
-    for (const std::uint64_t corner : {std::uint64_t{0}, std::uint64_t{x} - 1, plane - x, grid.blocks - plane, grid.blocks - 1}) {
+    for (const std::uint64_t corner : {std::uint64_t{0}, std::uint64_t{x} - 1, plane - x,
+                                       grid.blocks - plane, grid.blocks - 1}) {
       if (corner >= first) weights[corner] = 1;
     }
     // One from each stretch, at no fixed stride, which might keep to one column of the grid.
-    const double share = static_cast<double>(rest - weights.size()) / static_cast<double>(2 * pairs);
+    const double share =
+        static_cast<double>(rest - weights.size()) / static_cast<double>(2 * pairs);
     const std::uint64_t stretch = rest / pairs;
     std::minstd_rand random(grid.blocks);
     for (std::uint64_t i = 0; i < pairs; ++i) {
@@ -90,7 +96,9 @@ void skip_turns(Wave& wave, const Instruction& repeat) {
   const Loop& loop = kernel.loops[repeat.extra];
   Sampling& sampling = *wave.grid->device.sampling;
   // All waves must skip a barrier's turns alike, so those change over at a barrier.
-  if (loop.counters.empty() || !(loop.has_barrier ? wave.block->over_budget : sampling.is_over_budget())) return;
+  if (loop.counters.empty() ||
+      !(loop.has_barrier ? wave.block->over_budget : sampling.is_over_budget()))
+    return;
 
   LoopSkip& skip = wave.loop_skips[repeat.extra];
   const auto reweigh = [&](double factor) {
@@ -106,7 +114,8 @@ void skip_turns(Wave& wave, const Instruction& repeat) {
   // An even number, for the sake of double buffers.
   const std::uint64_t turns = (left - weighted_turns - last_turns) / 2 * 2;
   for (const Counter& counter : loop.counters) advance(wave, counter, turns);
-  skip = {.weighted_turns = weighted_turns, .factor = static_cast<double>(turns + weighted_turns) / weighted_turns};
+  skip = {.weighted_turns = weighted_turns,
+          .factor = static_cast<double>(turns + weighted_turns) / weighted_turns};
   reweigh(skip.factor);
   sampling.has_gaps = wave.block->skipped_turns = true;
 }

@@ -30,7 +30,8 @@ class Scheduler {
   explicit Scheduler(Grid& grid)
       : grid_(grid),
         room_(grid.device.limits.compute_units *
-              std::max(grid.device.limits.blocks_that_fit(grid.block_threads, grid.shared_bytes), 1U)),
+              std::max(grid.device.limits.blocks_that_fit(grid.block_threads, grid.shared_bytes),
+                       1U)),
         end_(grid.blocks),
         backwards_(grid.device.reversed) {}
 

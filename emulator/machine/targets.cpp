@@ -47,10 +47,13 @@ std::string describe(const std::optional<Extent>& extent, std::uint64_t address,
     return describe_range(*extent->name, extent->bytes,
                           static_cast<std::ptrdiff_t>(address - extent->begin), bytes);
   }
-  if (address < 65536) return fmt::format("{} bytes at offset {} from a null pointer", bytes, address);
+  if (address < 65536)
+    return fmt::format("{} bytes at offset {} from a null pointer", bytes, address);
   if (window_of(address) == local_window) {
-    return fmt::format("{} bytes of another thread's local variables, which are private to it, or "
-                       "far outside its own", bytes);
+    return fmt::format(
+        "{} bytes of another thread's local variables, which are private to it, or "
+        "far outside its own",
+        bytes);
   }
   if (window_of(address + (std::uint64_t{1} << 40)) == shared_window) {
     return fmt::format("{} bytes far outside its block's shared variables", bytes);
@@ -81,12 +84,14 @@ void find_target(Target& target, Wave& wave, const Instruction& instruction, Ope
                                            ? extent_of(*last_region)
                                            : extent_near(wave, lane, first);
   if (!extent || !extent->holds(first, bytes)) [[unlikely]] {
-    refuse(wave, instruction, lane, FindingKind::out_of_bounds, use, describe(extent, first, bytes));
+    refuse(wave, instruction, lane, FindingKind::out_of_bounds, use,
+           describe(extent, first, bytes));
   }
 
   Span span{extent->begin, extent->bytes - bytes};
   if (Region* region = extent->region) {
-    if (use != Use::read && (region->space == Space::constant || region->space == Space::read_only)) {
+    if (use != Use::read &&
+        (region->space == Space::constant || region->space == Space::read_only)) {
       refuse(wave, instruction, lane, FindingKind::out_of_bounds, use,
              region->name + ", which kernels can only read");
     }
@@ -102,8 +107,8 @@ void find_target(Target& target, Wave& wave, const Instruction& instruction, Ope
     target.space = is_shared ? Space::shared : Space::local;
     target.data = storage.data.get();
     target.definedness = &storage.definedness;
-    target.watched = {&wave.block->shared_shadow, wave.grid->shared_bytes, extent->name, span.offset,
-                      is_shared};
+    target.watched = {&wave.block->shared_shadow, wave.grid->shared_bytes, extent->name,
+                      span.offset, is_shared};
     if (!is_shared) {
       span.address_step = std::uint64_t{1} << 32;
       span.begin -= lane * span.address_step;
@@ -115,11 +120,12 @@ void find_target(Target& target, Wave& wave, const Instruction& instruction, Ope
   target.lanes = lanes & located.inside;
   if (const Lanes misaligned = target.lanes & located.misaligned) [[unlikely]] {
     const unsigned culprit = first_lane(misaligned);
-    refuse(wave, instruction, culprit, FindingKind::misaligned, use,
-           fmt::format("{} through a type that needs {}-byte alignment, but the address is {} past a "
-                       "multiple of {}",
-                       target.describe(wave, culprit, bytes), alignment,
-                       addresses[culprit] % alignment, alignment));
+    refuse(
+        wave, instruction, culprit, FindingKind::misaligned, use,
+        fmt::format("{} through a type that needs {}-byte alignment, but the address is {} past a "
+                    "multiple of {}",
+                    target.describe(wave, culprit, bytes), alignment,
+                    addresses[culprit] % alignment, alignment));
   }
 }
 

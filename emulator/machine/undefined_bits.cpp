@@ -20,7 +20,9 @@ Word and_leftwards(Word bits) { return bits | -bits; }
 
 Word undefined_bits(const Instruction& instruction, Known a, Known b, Known c) {
   const unsigned unused = 64 - instruction.detail;
-  const auto widened = [&](Word bits) { return static_cast<std::int64_t>(bits << unused) >> unused; };
+  const auto widened = [&](Word bits) {
+    return static_cast<std::int64_t>(bits << unused) >> unused;
+  };
   const Word either = a.undefined | b.undefined;
   switch (instruction.opcode) {
     case Opcode::copy:
@@ -68,7 +70,8 @@ void follow_undefined_bits(const Wave& wave, const Instruction& instruction, Lan
     };
     const Known a = known(instruction.a);
     const Known b = known(instruction.b);
-    Word bits = undefined_bits(instruction, a, b, known(instruction.c)) & low_bits(instruction.bits);
+    Word bits =
+        undefined_bits(instruction, a, b, known(instruction.c)) & low_bits(instruction.bits);
     // Two values that happen to be equal here might not be, were they defined.
     const bool selects = instruction.opcode == Opcode::select;
     if (selects && a.undefined != 0 && instruction.b != instruction.c && instruction.bits > 1) {
@@ -76,7 +79,9 @@ void follow_undefined_bits(const Wave& wave, const Instruction& instruction, Lan
     }
     if (bits == 0) continue;
     const bool from_b = b.undefined != 0 && (!selects || a.value != 0);
-    const Operand source = a.undefined != 0 ? instruction.a : from_b ? instruction.b : instruction.c;
+    const Operand source = a.undefined != 0 ? instruction.a
+                           : from_b         ? instruction.b
+                                            : instruction.c;
     wave.set_undefined(instruction.result, lane, bits, wave.origin(source, lane));
   }
 }

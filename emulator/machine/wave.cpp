@@ -11,7 +11,9 @@ namespace {
 constexpr std::size_t slack = 8;  // for on_cache_line
 
 std::uint64_t launch_value(Special which, const Launch& launch) {
-  const auto from = [&](Special first) { return static_cast<int>(which) - static_cast<int>(first); };
+  const auto from = [&](Special first) {
+    return static_cast<int>(which) - static_cast<int>(first);
+  };
   if (which == Special::dynamic_shared_bytes) return launch.dynamic_shared_bytes;
   if (which == Special::cooperative) return launch.cooperative ? 1 : 0;
   return which >= Special::grid_dim_x ? launch.grid[from(Special::grid_dim_x)]
@@ -158,9 +160,11 @@ void Wave::report_use(const Instruction& instruction, Operand operand, unsigned 
   report_use(instruction, origin(operand, lane), lane, use);
 }
 
-void Wave::report_use(const Instruction& instruction, OriginId from, unsigned lane, const char* use) const {
+void Wave::report_use(const Instruction& instruction, OriginId from, unsigned lane,
+                      const char* use) const {
   Device& device = grid->device;
-  if (!device.has_gaps()) device.origins.report_use(device.findings, from, actor(instruction, lane), use);
+  if (!device.has_gaps())
+    device.origins.report_use(device.findings, from, actor(instruction, lane), use);
 }
 
 bool Wave::is_excused(const Instruction& instruction) const {
@@ -174,7 +178,7 @@ void Wave::abandon(FindingKind kind, const Instruction& instruction, unsigned la
   const Actor culprit = actor(instruction, lane);
   if (has_lane(guessing, lane)) {
     report_use(instruction, lane_states[lane].guess.origin, lane,
-                              ("gets here by a branch on it and " + does).c_str());
+               ("gets here by a branch on it and " + does).c_str());
   } else {
     device.findings.report(kind, {culprit}, [&] { return name_of(culprit) + " " + does; });
   }

@@ -108,8 +108,8 @@ struct Wave {
   Lanes fresh_fence = 0;  // lanes that have stored nothing since a fence
   std::vector<LoopPass> loops;
   const Instruction* last_loop = nullptr;  // in which lanes paused
-  std::uint64_t own_changes = 0;  // to its locals
-  std::uint64_t polled = 0;       // the sum of the addresses that it has polled
+  std::uint64_t own_changes = 0;           // to its locals
+  std::uint64_t polled = 0;                // the sum of the addresses that it has polled
   Stalls stalls;
   // In a sample: how many waves' work this instruction stands for, and how many turns of loops.
   double weight = 1;
@@ -119,7 +119,9 @@ struct Wave {
   std::uint64_t* values(Operand operand) const {
     return banks[is_constant(operand) ? 1 : 0] + std::size_t{number_of(operand)} * size;
   }
-  Lanes& undefined(Operand operand) const { return undefined_lanes[static_cast<unsigned>(operand)]; }
+  Lanes& undefined(Operand operand) const {
+    return undefined_lanes[static_cast<unsigned>(operand)];
+  }
   std::uint64_t undefined_in(Operand operand, unsigned lane) const {
     return has_lane(undefined(operand), lane) ? undefined_bits[slot(operand, lane)] : 0;
   }
@@ -143,7 +145,8 @@ struct Wave {
   // Advances the epoch.
   Moment moment(Lanes lanes) const;
   bool is_excused(const Instruction& instruction) const;
-  void report_use(const Instruction& instruction, OriginId from, unsigned lane, const char* use) const;
+  void report_use(const Instruction& instruction, OriginId from, unsigned lane,
+                  const char* use) const;
   // Reports that the lane's undefined `operand` is used as `use` says.
   void report_use(const Instruction& instruction, Operand operand, unsigned lane,
                   const char* use) const;
@@ -199,7 +202,7 @@ struct Grid {
   std::vector<Region*> last_regions;  // by place
 
   // Signs of life, by which a hang is told from a long run.
-  std::uint64_t changes = 0;  // to memory that other threads see, and threads that ended
+  std::uint64_t changes = 0;         // to memory that other threads see, and threads that ended
   std::uint64_t moving_passes = 0;   // round loops, that left something different
   std::uint64_t stalled_passes = 0;  // that polled the same words as the pass before
 };

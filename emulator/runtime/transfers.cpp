@@ -124,7 +124,9 @@ hipError_t copy_symbol(const char* name, Copy copy, Rows Copy::* side, std::size
   return host_call(name, [&](Runtime& r) {
     const Region& region = variable(r, (copy.*side).first);
     if (!region.holds(region.begin + offset, copy.width)) {
-      out_of_bounds(r, "copies " + describe_range(region, region.begin + offset, copy.width));
+      throw Failure{hipErrorInvalidValue,
+                    "copies " + describe_range(region, region.begin + offset, copy.width),
+                    Failure::Kind::bad_free};
     }
     if (side == &Copy::to && region.space == Space::read_only) {
       throw Failure{hipErrorInvalidValue, fmt::format("writes {}, which is const", region.name)};

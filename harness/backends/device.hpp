@@ -38,16 +38,16 @@ struct Allocation {
 struct LaunchOptions {
   // They must change only while the timer would run.
   std::vector<std::span<const std::byte>> outputs{};
-  bool reversed = false;     // emulator: run blocks and threads in the opposite order
-  bool count = false;        // emulator: take counters, on a sample of the work
-  bool blank = false;  // emulator: the inputs are zeros, not the study's
+  bool reversed = false;  // emulator: run blocks and threads in the opposite order
+  bool count = false;     // emulator: take counters, on a sample of the work
+  bool blank = false;     // emulator: the inputs are zeros, not the study's
 };
 
 struct Observation {
   std::vector<Finding> findings{};
   std::vector<Finding> warnings{};  // they fail nothing
-  bool completed = true;  // false: the launch was cut short, so its output means nothing
-  bool has_gaps = false;  // it was sampled, so its output means nothing either
+  bool completed = true;            // false: the launch was cut short, so its output means nothing
+  bool has_gaps = false;            // it was sampled, so its output means nothing either
   std::optional<Counters> counters{};  // the worker fills in `shape` and `bytes_needed`
   std::vector<KernelResources> resources{};
 };

@@ -50,10 +50,12 @@ bool is_written(const Operand& operand) {
   return operand.access != Access::input && operand.placement != Placement::parameter;
 }
 
-std::unique_ptr<GuardedBuffer> make_buffer(Device& device, const Case& problem, const Operand& operand, std::size_t number) {
+std::unique_ptr<GuardedBuffer> make_buffer(Device& device, const Case& problem,
+                                           const Operand& operand, std::size_t number) {
   const std::size_t size = dtype_named(operand.dtype).size;
   const std::size_t offset = problem.offset + number * problem.stagger;
-  return std::make_unique<GuardedBuffer>(device, operand.name, element_count(operand.shape) * size, offset * size, is_pinned(problem, operand));
+  return std::make_unique<GuardedBuffer>(device, operand.name, element_count(operand.shape) * size,
+                                         offset * size, is_pinned(problem, operand));
 }
 
 Workspace::Workspace(Device& device, const Study& study, Case problem)
@@ -79,9 +81,10 @@ Workspace::Workspace(Device& device, const Study& study, Case problem)
     }
     buffers_.push_back(make_buffer(device, case_, operand, buffers_.size()));
     pointers_.push_back(buffers_.back()->data());
-    if (operand.access == Access::in_place && !is_pinned(case_, operand) && device.timer() != nullptr) {
-      outputs_.back().pristine =
-          std::make_unique<GuardedBuffer>(device, "a saved input", buffers_.back()->bytes().size(), 0, false);
+    if (operand.access == Access::in_place && !is_pinned(case_, operand) &&
+        device.timer() != nullptr) {
+      outputs_.back().pristine = std::make_unique<GuardedBuffer>(
+          device, "a saved input", buffers_.back()->bytes().size(), 0, false);
     }
   }
   input_digests_.resize(operands_.size());

@@ -25,7 +25,8 @@ std::size_t file_operand(std::span<const Operand> operands);
 bool is_written(const Operand& operand);
 
 // For the operand with this number, as far off alignment as the case says.
-std::unique_ptr<GuardedBuffer> make_buffer(Device& device, const Case& problem, const Operand& operand, std::size_t number);
+std::unique_ptr<GuardedBuffer> make_buffer(Device& device, const Case& problem,
+                                           const Operand& operand, std::size_t number);
 
 class Workspace {
  public:

@@ -96,7 +96,8 @@ SourceFile::SourceFile(std::string name, const CompileOptions& options, const Ba
     command_.push_back("-I" + (include_folder() / "kstudy" / "backends" / backend.name).string());
   } else {
     const int wave = uses_cuda(path_, headers_) ? 32 : toolchain.wave;
-    command_.insert(command_.end(), {"--headers", include_folder(), "--wave", std::to_string(wave)});
+    command_.insert(command_.end(),
+                    {"--headers", include_folder(), "--wave", std::to_string(wave)});
   }
   command_.push_back("-I" + include_folder().string());
   if (!options.include_folders.empty())

@@ -44,9 +44,9 @@ struct Job {
   bool from_file = false;
   bool timed = false;
   bool counted = false;
-  bool sampled = false;  // too large to emulate whole
+  bool sampled = false;        // too large to emulate whole
   bool only_failures = false;  // of `check`, where a sample that finds nothing is no verdict
-  bool saved = false;        // to --output
+  bool saved = false;          // to --output
 };
 
 struct WantCatalog {};

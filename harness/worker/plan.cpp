@@ -210,7 +210,8 @@ struct Planner {
             .timed = on_gpu && chosen.compared && !options.no_timing && !options.once &&
                      element_count(chosen.problem.shape) > 0,
             .counted = chosen.compared,
-            .sampled = chosen.only_failures || (!on_gpu && element_count(chosen.problem.shape) > options.max_elements),
+            .sampled = chosen.only_failures ||
+                       (!on_gpu && element_count(chosen.problem.shape) > options.max_elements),
             .only_failures = chosen.only_failures,
             .saved = !options.output.empty()};
     require_room(study, job, info, on_gpu, options);

@@ -39,7 +39,9 @@ void load_user_library(const Library& library) {
     throw UserError(fmt::format("{} has no KSTUDY_VARIANT or KSTUDY_STUDY", file));
   }
   // A file's builds for each wave size, or for each combination of --tune, all have its studies.
-  const auto is_loaded = [&](const Study& study) { return all.studies_by_user_file[file].contains(study.name); };
+  const auto is_loaded = [&](const Study& study) {
+    return all.studies_by_user_file[file].contains(study.name);
+  };
   const auto added = all.studies.begin() + static_cast<std::ptrdiff_t>(studies);
   all.studies.erase(std::remove_if(added, all.studies.end(), is_loaded), all.studies.end());
   for (std::size_t i = studies; i < all.studies.size(); ++i) {
@@ -117,7 +119,8 @@ void check_variant(const Variant& variant) {
 }
 
 void inherit_traits(Variant& configuration) {
-  const Variant* parent = find_variant(configuration.entry.study, configuration.entry.name, configuration.entry.wave);
+  const Variant* parent =
+      find_variant(configuration.entry.study, configuration.entry.name, configuration.entry.wave);
   if (parent == nullptr) {
     throw UserError(fmt::format("configuration {} needs a KSTUDY_VARIANT named {}",
                                 configuration.listing.name, configuration.entry.name));
@@ -192,7 +195,8 @@ std::vector<const Variant*> variants_of(const std::string& study) {
   std::vector<const Variant*> variants;
   std::set<std::string> names;
   for (const Variant& variant : registry().variants) {
-    if (variant.entry.study == study && names.insert(variant.listing.name).second) variants.push_back(&variant);
+    if (variant.entry.study == study && names.insert(variant.listing.name).second)
+      variants.push_back(&variant);
   }
   return variants;
 }

@@ -49,7 +49,8 @@ Trial::Trial(Device& device, const Job& job, const Variant& variant, const Liste
   if (variant.entry.unavailable != nullptr) {
     skip(variant.entry.unavailable);
   } else if (variant.entry.wave != 0 && variant.entry.wave != problem.wave) {
-    skip(variant.entry.wave == 32 ? "it is CUDA, whose waves have 32 lanes" : "it has no build for 32 lanes");
+    skip(variant.entry.wave == 32 ? "it is CUDA, whose waves have 32 lanes"
+                                  : "it has no build for 32 lanes");
   } else if (launch_ == nullptr) {
     skip(fmt::format("its launch does not accept {}{}{}", problem.dtype,
                      problem.op.empty() ? "" : " ", problem.op));
@@ -58,7 +59,8 @@ Trial::Trial(Device& device, const Job& job, const Variant& variant, const Liste
   }
 }
 
-Observation Trial::observe(const Arguments& arguments, std::span<const Operand> operands, const LaunchOptions& options) {
+Observation Trial::observe(const Arguments& arguments, std::span<const Operand> operands,
+                           const LaunchOptions& options) {
   const int units = options.count ? device_->modelled_compute_units() : compute_units_;
   Observation seen = device_->observe([&] { launch(arguments, units); }, options);
   add(seen.findings);
@@ -86,7 +88,8 @@ std::optional<double> Trial::time(Workspace& workspace) {
   double microseconds = 0;
   attempt(&workspace, "in a timed launch", [&] {
     const bool cold = result_.problem.cache == "cold";
-    microseconds = device_->timer()->time([&] { launch(workspace.arguments(), compute_units_); }, cold);
+    microseconds =
+        device_->timer()->time([&] { launch(workspace.arguments(), compute_units_); }, cold);
     check_output(workspace);
     add(workspace.check_surroundings());
   });
@@ -98,12 +101,15 @@ void Trial::count(Workspace& workspace) {
   result_.scratch_bytes = scratch_.total_bytes();
   scratch_.release();  // another device starts with zeroed scratch
   forget_output();
-  check(workspace, {.count = true}, fmt::format("on {} compute units, where it was counted", device_->modelled_compute_units()));
+  check(
+      workspace, {.count = true},
+      fmt::format("on {} compute units, where it was counted", device_->modelled_compute_units()));
 }
 
 void Trial::sample(const BlankCase& blank) {
   result_.sampled = true;
-  attempt(nullptr, "", [&] { observe(blank.arguments(), blank.operands(), {.count = true, .blank = true}); });
+  attempt(nullptr, "",
+          [&] { observe(blank.arguments(), blank.operands(), {.count = true, .blank = true}); });
 }
 
 void Trial::attempt(Workspace* workspace, std::string_view when,
@@ -111,8 +117,8 @@ void Trial::attempt(Workspace* workspace, std::string_view when,
   if (!open_) return;
   if (workspace != nullptr) workspace->reset_outputs(poisons[launches_++ % poisons.size()]);
   const auto check_surroundings = [&] {
- if (workspace != nullptr) add(workspace->check_surroundings());
- };
+    if (workspace != nullptr) add(workspace->check_surroundings());
+  };
   std::optional<std::string> skip_reason;
   bool device_lost = false;
   (*listener_)(Launching{result_.variant});
@@ -200,7 +206,8 @@ void Trial::warn(const std::vector<Finding>& warnings) {
     std::string key = result_.study + " " + result_.variant;
     for (const Site& site : warning.sites) key += fmt::format(" {}", site.source.line);
     if (!said.insert(key).second) continue;
-    (*listener_)(Warning{fmt::format("{} {}: {}", result_.study, result_.variant, warning.message)});
+    (*listener_)(
+        Warning{fmt::format("{} {}: {}", result_.study, result_.variant, warning.message)});
   }
 }
 

@@ -48,7 +48,8 @@ class Trial {
   // Runs `launch_and_check`, and closes the trial if that gives it a finding or a reason to skip.
   void attempt(Workspace* workspace, std::string_view when,
                const std::function<void()>& launch_and_check);
-  Observation observe(const Arguments& arguments, std::span<const Operand> operands, const LaunchOptions& options);
+  Observation observe(const Arguments& arguments, std::span<const Operand> operands,
+                      const LaunchOptions& options);
   void launch(const Arguments& arguments, int compute_units);
   void check_output(Workspace& workspace);
   void add(const std::vector<Finding>& findings);

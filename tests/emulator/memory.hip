@@ -88,7 +88,9 @@ struct Address {
 
 __global__ void export_address(Address* out) { out->cells = exported; }
 
-__global__ void peek(int* out, const int* cell) { *out = *cell; }
+__global__ void peek(int* out, const int* cell) {
+  *out = *cell;  // blamed
+}
 
 __global__ void poke_constant() {
   *static_cast<volatile int*>(&factor) = 1;  // blamed
@@ -186,7 +188,7 @@ PROBE(row_as_an_end_pointer) {
 
 PROBE(host_constant_pointer) {
   static const int on_host[] = {1, 2};
-  peek<<<1, 1>>>(gpu.scratch<int>(1), on_host);  // blamed
+  peek<<<1, 1>>>(gpu.scratch<int>(1), on_host);
 }
 
 PROBE(after_free) {

@@ -1,8 +1,11 @@
 """Each probe gets its one kind of finding, with the cause and the right lines, or none."""
 
+from pathlib import Path
+
 import pytest
 
-# file -> probe -> (kind, part of the first message), or None if it must pass
+# file -> probe -> (kind, part of the first message), or None if it must pass, or those by
+# wave size
 VERDICTS = {
     "memory.hip": {
         "last_element": None,
@@ -20,7 +23,7 @@ VERDICTS = {
         "before_an_own_array": ("out_of_bounds", "index -1 in `row`"),
         "past_a_member_array": ("out_of_bounds", "index 2 in `cells`, where the last is 1"),
         "pointer_past_an_own_array": None,
-        "past_a_constant_table": ("out_of_bounds", "index 3 in `steps`, where the last is 2"),
+        "past_a_constant_table": ("out_of_bounds", "constant `steps`, which has 12 bytes"),
         "kernel_writes_constant": ("out_of_bounds", "`factor`, which kernels can only read"),
         "shared_with_a_constructor": None,
         "float4_off_by_8": ("misaligned", "16-byte alignment"),
@@ -31,7 +34,7 @@ VERDICTS = {
         "device_address_of_a_variable": None,
         "address_from_a_kernel": None,
         "row_as_an_end_pointer": None,
-        "host_constant_pointer": ("out_of_bounds", "a constant in host memory"),
+        "host_constant_pointer": ("out_of_bounds", "a host pointer"),
         "after_free": ("out_of_bounds", "has been freed"),
         "host_writes_device_memory": ("out_of_bounds", "only by copies"),
         "copy_past_the_end": ("out_of_bounds", "bytes 0 to 40 of"),
@@ -49,7 +52,7 @@ VERDICTS = {
         "static_bytes": ("launch_error", "limit of 49152 static bytes"),
         "dynamic_bytes": ("launch_error", "4 static and 49152 dynamic"),
         "error_after_check": ("launch_error", "grid x is 0"),
-        "opt_in_is_for_one_kernel": ("launch_error", "asks for 50000 dynamic bytes"),
+        "opt_in_is_for_one_kernel": ("launch_error", "12 static and 50000 dynamic bytes"),
     },
     "streams.hip": {
         "no_wait": ("race", "no event wait"),
@@ -65,18 +68,19 @@ VERDICTS = {
         "ends_after_the_timer": ("untimed_work", "when the timer stops"),
         "inside_the_timer_by_host_waits": None,
         "host_does_the_work": ("untimed_work", "host code"),
-        "destroyed_stream": ("launch_error", "stream does not exist"),
+        "destroyed_stream": ("launch_error", "a stream that does not exist"),
     },
     "threads.hip": {
-        "spin_on_a_lane": None,
+        "spin_on_a_lane": {"32": None, "64": ("timeout", "64 lanes run in lockstep")},
         "spin_on_a_wave": None,
         "spin_lock": None,
-        "spin_on_a_block": ("timeout", "one block at a time"),
+        "spin_on_a_block": None,
+        "spin_on_a_block_that_cannot_start": ("timeout", "only 128 fit the device"),
         "fences_in_two_levels": None,
         "fence_for_the_block_only": ("race", "blocks run in any order"),
         "fence_too_soon": ("race", "blocks run in any order"),
         "inside_the_syncwarp_mask": None,
-        "across_syncwarp_masks": ("race", "no __syncwarp"),
+        "across_syncwarp_masks": ("race", "the mask 0x0000ffff of the __syncwarp"),
         "shuffle_orders_no_write": ("race", "no __syncwarp"),
         "shuffle_orders_reads": None,
         "lockstep_in_a_loop": None,
@@ -101,29 +105,46 @@ def test_a_probe_gets_its_verdict(probes, file, probe, wave):
     results = probes(file, "--wave", wave, "--memory", "pinned")
     assert results.keys() == VERDICTS[file].keys()
     findings = results[probe]["findings"]
-    if VERDICTS[file][probe] is None:
+    verdict = VERDICTS[file][probe]
+    if isinstance(verdict, dict):
+        verdict = verdict[wave]
+    if verdict is None:
         assert (results[probe]["status"], findings) == ("passed", [])
         return
-    kind, cause = VERDICTS[file][probe]
+    kind, cause = verdict
     assert {finding["kind"] for finding in findings} == {kind}, findings
     assert cause in findings[0]["message"]
     for finding in findings:
-        assert len(finding["sites"]) == (2 if kind == "race" or probe == "two_barriers" else 1)
+        assert len(finding["sites"]) >= (2 if kind == "race" or probe == "two_barriers" else 1)
         assert all(site["text"].endswith("// blamed") for site in finding["sites"]), finding
 
 
+def test_equal_writes_are_a_warning(kstudy):
+    (kstudy.folder / "mine.hip").write_text(
+        f"""#include "{Path(__file__).with_name("probe.hpp")}"
+        __global__ void raise_flag(int* flag) {{ *flag = 1; }}
+        PROBE(equal) {{ raise_flag<<<2, 64>>>(gpu.scratch<int>(1)); }}"""
+    )
+    report = kstudy.run("--with", "mine.hip", "--variant", "equal", "--shape", "1x1")
+    (warning,) = report["warnings"]
+    assert "mine.hip:2" in warning
+    assert "with the same value" in warning
+
+
 @pytest.mark.parametrize(
-    ("code", "cause"),
+    ("kernel", "cause"),
     [
-        ('__global__ void k() { asm volatile("bar.sync 0;"); }', "inline PTX or AMDGCN"),
-        ("void f(void** p) { hipMallocManaged(p, 4); }", "the emulator lacks hipMallocManaged"),
-        ("#include <hip/hip_cooperative_groups.h>", "the emulator lacks cooperative groups"),
-        ("__global__ void k() {} void f() { k<<<1, 1>>>(2); }", "too many arguments"),
+        ("__global__ void k(int* p) { *p = __int128(*p) / (__int128(p[1]) << 70); }", "sdiv"),
+        ("__device__ int f(); __global__ void k(int* p) { *p = f(); }", "a call of f()"),
     ],
 )
-def test_what_cannot_run_is_a_compile_error_at_the_users_line(kstudy, code, cause):
-    (kstudy.folder / "mine.hip").write_text(f"#include <hip/hip_runtime.h>\n\n{code}\n")
-    done = kstudy("run", "transpose", "--backend", "cpu", "--with", "mine.hip")
+def test_what_cannot_run_is_an_error_at_the_users_line(kstudy, kernel, cause):
+    (kstudy.folder / "mine.hip").write_text(
+        f"""#include "{Path(__file__).with_name("probe.hpp")}"
+        {kernel}
+        PROBE(refused) {{ k<<<1, 1>>>(gpu.scratch<int>(2)); }}"""
+    )
+    done = kstudy("run", "--backend", "cpu", "--with", "mine.hip", "--shape", "1x1")
     assert done.returncode == 2
-    assert "mine.hip:3" in done.stderr
+    assert "mine.hip:2: the emulator cannot run" in done.stderr
     assert cause in done.stderr

@@ -20,7 +20,7 @@ __global__ void wait_for_flag() {
     __threadfence_block();
     flag = 1;
   } else if (threadIdx.x == 0) {
-    while (flag == 0) {
+    while (flag == 0) {  // blamed
     }
     require(data == 5);
   }
@@ -45,6 +45,7 @@ __global__ void two_levels(unsigned* counters, int* parts) {
     device_wide ? __threadfence() : __threadfence_block();
     if (atomicInc(counter, 1) == 0) return;
   }
+  __threadfence();
   require(parts[0] + parts[1] + parts[2] + parts[3] == 4);  // blamed
 }
 
@@ -92,7 +93,7 @@ __global__ void votes_in_a_loop() {
 __global__ void sum_eight_lanes(int* out, unsigned writer) {
   int sum = 1;
   for (int half = 4; half > 0; half /= 2) sum += __shfl_down(sum, half);  // blamed
-  if (threadIdx.x == writer) *out = sum;
+  if (threadIdx.x == writer) *out = sum;                                  // blamed
 }
 
 __global__ void source_outside_the_mask(int* out) {
@@ -131,14 +132,14 @@ __global__ void left_by_the_last_block(int* out) {
 
 __global__ void word_over_bytes(unsigned* word) {
   if (threadIdx.x == 0) *word = 0;                             // blamed
-  if (threadIdx.x == 1) reinterpret_cast<char*>(word)[3] = 0;  // blamed
+  if (threadIdx.x == 1) reinterpret_cast<char*>(word)[3] = 1;  // blamed
 }
 
 // The load has seen the page several times before anything writes to it.
-__global__ void write_among_reads(int* cells, unsigned* turns, bool writes) {
+__global__ void write_among_reads(int* cells, unsigned* turns) {
   const unsigned turn = atomicInc(turns, blockDim.x - 1);
-  if (writes && turn == 4) cells[5] = 0;  // blamed
-  require(cells[turn] == 0);              // blamed
+  if (turn == 4) cells[5] = 1;  // blamed
+  require(cells[turn] >= 0);    // blamed
 }
 
 }  // namespace
@@ -154,7 +155,10 @@ PROBE(fence_for_the_block_only) {
 PROBE(fence_too_soon) {
   write_after_fence<<<2, 1>>>(gpu.scratch<unsigned>(1), gpu.scratch<int>(2));
 }
-PROBE(spin_on_a_block) { wait_for_every_block<<<2, 1>>>(gpu.scratch<unsigned>(1)); }
+PROBE(spin_on_a_block) { wait_for_every_block<<<100, 1>>>(gpu.scratch<unsigned>(1)); }
+PROBE(spin_on_a_block_that_cannot_start) {
+  wait_for_every_block<<<200, 1>>>(gpu.scratch<unsigned>(1));
+}
 PROBE(inside_the_syncwarp_mask) { read_across<<<1, 32>>>(8, 0xffff); }
 PROBE(across_syncwarp_masks) { read_across<<<1, 32>>>(16, 0xffff); }
 PROBE(shuffle_orders_no_write) { shuffle_as_barrier<<<1, 32>>>(); }
@@ -169,8 +173,7 @@ PROBE(shared_from_another_block) { left_by_the_last_block<<<2, 1>>>(gpu.scratch<
 PROBE(overlapping_sizes) { word_over_bytes<<<1, 2>>>(gpu.scratch<unsigned>(1)); }
 
 PROBE(first_write_to_a_page) {
-  static int launches = 0;  // the first is counted, and so takes no short cuts
-  write_among_reads<<<1, 6>>>(gpu.scratch<int>(6), gpu.scratch<unsigned>(1), ++launches > 1);
+  write_among_reads<<<1, 6>>>(gpu.scratch<int>(6), gpu.scratch<unsigned>(1));
 }
 
 PROBE(absent_value_dropped) {

@@ -29,7 +29,8 @@ class VariantSupervisor final : public Supervisor {
     device_.reversed = options.reversed;
     device_.tally.reset();
     device_.sampling.reset();
-    device_.limits.compute_units = options.count ? Limits::modelled_compute_units : Limits{}.compute_units;
+    device_.limits.compute_units =
+        options.count ? Limits::modelled_compute_units : Limits{}.compute_units;
     if (options.count) {
       device_.tally.emplace();
       device_.sampling = {.budget = sample_budget, .has_gaps = options.blank};
@@ -123,6 +124,11 @@ class VariantSupervisor final : public Supervisor {
       Region* output = device_.memory.at(address_of(bytes.data()));
       if (output != nullptr) device_.check_result(*output);
     }
+    // What a variant writes to scratch and never reads can only be meant as a result.
+    for (auto& [begin, region] : device_.memory.regions()) {
+      if (region.owned_by_harness && region.definedness.has_unread_store)
+        device_.check_result(region);
+    }
   }
 
   Device& device_;
@@ -135,13 +141,12 @@ class VariantSupervisor final : public Supervisor {
 class EmulatedDevice final : public kstudy::Device {
  public:
   DeviceInfo info() override {
-    return {
-        .environment = {.backend = backend_name(),
-                        .device = "kstudy emulator",
-                        .architecture = "emulator",
-                        .compute_units = static_cast<int>(Limits{}.compute_units)},
-        .wave_size = wave_size_,
-        .free_bytes = memory_.free_bytes()};
+    return {.environment = {.backend = backend_name(),
+                            .device = "kstudy emulator",
+                            .architecture = "emulator",
+                            .compute_units = static_cast<int>(Limits{}.compute_units)},
+            .wave_size = wave_size_,
+            .free_bytes = memory_.free_bytes()};
   }
 
   void set_wave_size(int lanes) override {
@@ -176,7 +181,8 @@ class EmulatedDevice final : public kstudy::Device {
     const bool whole_pages = value == std::byte{0} && address_of(to) % page_bytes == 0;
     const std::size_t dropped = whole_pages ? bytes / page_bytes * page_bytes : 0;
     if (dropped != 0) madvise(to, dropped, MADV_DONTNEED);
-    if (bytes != 0) std::memset(overwrite(to, bytes) + dropped, static_cast<int>(value), bytes - dropped);
+    if (bytes != 0)
+      std::memset(overwrite(to, bytes) + dropped, static_cast<int>(value), bytes - dropped);
   }
 
   std::uint64_t digest(std::span<const std::byte> bytes) override { return host_digest(bytes); }

@@ -15,6 +15,7 @@ __global__ void sum(float* out, const float* in, unsigned count) {
     // ^ inactive_lane block.x=0 thread.x=160..179
   }
   if (threadIdx.x % warpSize == 0) atomicAdd(out, mine);
+  // ^ inactive_lane thread.x=160
 }
 
 void launch(const kstudy::Reduction<float, kstudy::Sum>& p, kstudy::Gpu&) {

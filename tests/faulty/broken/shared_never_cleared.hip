@@ -13,6 +13,7 @@ __global__ void sum(float* out, const float* in, unsigned count) {
   // ^ uninitialized_read block.x=0 thread.x=0..63
   __syncthreads();
   atomicAdd(out, partial[63 - threadIdx.x]);
+  // ^ uninitialized_read
 }
 
 void launch(const kstudy::Reduction<float, kstudy::Sum>& p, kstudy::Gpu&) {

@@ -17,6 +17,7 @@ __global__ void sum(float* out, const float* in, unsigned count) {
     // ^ inactive_lane
   }
   if (lane == 0) atomicAdd(out, mine);
+  // ^ inactive_lane
 }
 
 void launch(const kstudy::Reduction<float, kstudy::Sum>& p, kstudy::Gpu&) {

@@ -17,6 +17,7 @@ __global__ void sum(float* out, const float* in, unsigned count) {
     // ^ uninitialized_read block.x=0 thread.x=52..127
   }
   if (t == 0) *out = partial[0];
+  // ^ uninitialized_read thread.x=0
 }
 
 void launch(const kstudy::Reduction<float, kstudy::Sum>& p, kstudy::Gpu&) {
