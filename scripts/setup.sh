@@ -20,8 +20,10 @@ MESSAGE
 }
 
 # The version that apt would install. Empty if it has none, or has no package lists yet.
+# Without the option, a name that apt does not know, such as g++, is a regular expression.
 candidate() {
-  LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]*:\)\?\([0-9]\)/\2/p'
+  LC_ALL=C apt-cache policy "$1" -o APT::Cmd::Pattern-Only=true 2>/dev/null |
+    sed -n 's/^ *Candidate: \([0-9]*:\)\?\([0-9]\)/\2/p'
 }
 
 # require_version PACKAGE LEAST COMMAND...: the command prints the version that is here already.

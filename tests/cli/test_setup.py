@@ -125,6 +125,14 @@ def test_nothing_is_installed_if_a_package_cannot_be_had(kstudy):
     assert "which apt does not offer" in done.stderr
 
 
+@needs_dpkg
+def test_a_package_name_is_no_regular_expression(kstudy):
+    script = 'root=.; source scripts/setup.sh; echo "$(candidate dpkg)|$(candidate dpkg++)"'
+    done = subprocess.run(["bash", "-c", script], cwd=kstudy.source, capture_output=True, text=True)
+    known, unknown = done.stdout.strip().split("|")
+    assert known and not unknown
+
+
 def test_a_conda_environment_is_used_as_it_is(kstudy):
     done, as_root = study_on_a_system_with(kstudy, "1.0", "12", CONDA_PREFIX=str(kstudy.folder))
     assert (done.stderr, as_root) == ("", [])  # it got as far as the stand-in for meson
