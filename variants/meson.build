@@ -2,8 +2,9 @@
 studies = {}
 
 subdir('transpose')
-subdir('permute')
 subdir('reduction')
+subdir('permute')
+subdir('axis_reduction')
 subdir('saxpy')
 subdir('vector_add')
 subdir('device_globals')

@@ -59,7 +59,9 @@ struct DeviceError : std::runtime_error {
 class CeilingRun {
  public:
   virtual ~CeilingRun() = default;
-  virtual void launch() = 0;
+  // Each way to move the bytes is timed, and the fastest is the ceiling.
+  virtual unsigned ways() const { return 1; }
+  virtual void launch(unsigned way) = 0;
   // Launches once more and says whether every byte was really moved.
   virtual bool verify() = 0;
 };

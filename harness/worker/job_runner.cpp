@@ -135,8 +135,11 @@ Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
     limits.races.push_back(result.macros.empty() ? "" : result.configuration_of);
     contestants.push_back(warmed([&] { return trial.time(workspace); }, job));
   }
-  contestants.push_back(warmed(
-      [&] { return timer.time([&] { ceiling->launch(); }, job.problem.cache == "cold"); }, job));
+  const bool cold = job.problem.cache == "cold";
+  for (unsigned way = 0; way < ceiling->ways(); ++way) {
+    contestants.push_back(
+        warmed([&, way] { return timer.time([&] { ceiling->launch(way); }, cold); }, job));
+  }
   const auto samples = interleave(contestants, [&] { clock_.add(timer.clock_rate()); }, limits);
 
   std::vector<std::string> noisy;
@@ -157,7 +160,10 @@ Result JobRunner::time(const Study& study, const Job& job, Workspace& workspace,
   }
 
   Result result = result_for(job, {ceiling_name, description_of(study.ceiling), Role::ceiling});
-  result.timing = summarize(samples.back(), bytes);
+  for (std::size_t i = trials.size(); i < samples.size(); ++i) {
+    const Timing timing = summarize(samples[i], bytes);
+    if (!result.timing || timing.median_us < result.timing->median_us) result.timing = timing;
+  }
   return result;
 }
 

@@ -60,6 +60,13 @@ inline auto note(const char* text) {
   return [text](VariantEntry& entry) { entry.note = text; };
 }
 
+// Offers a generic launch bf16 in the reduction study too. Without it, one that was written for
+// that study's other five types is not compiled for a sixth.
+struct WithBf16 {
+  void operator()(VariantEntry& /*entry*/) const {}
+};
+inline constexpr WithBf16 with_bf16;
+
 // A study's header lists its problem structs as `kstudy::studies::NAME = Problems<...>`. Each has
 // `dtype`, `from(Arguments)` and, where the study has operations, `op`.
 template <class... Problem>
@@ -69,6 +76,10 @@ struct Problems {};
 // studies that only move bits, it saves compiling every kernel once more.
 template <class Problem, class Carrier>
 struct CarriedAs {};
+
+// In Problems: a launch that also accepts `Older` gets `Problem` only with the trait `with_bf16`.
+template <class Problem, class Older>
+struct OnRequest {};
 
 namespace detail {
 
@@ -102,11 +113,23 @@ template <class Launch, class Problem, class Carrier>
 struct Offer<Launch, CarriedAs<Problem, Carrier>, CarriedAs<Problem, Carrier>>
     : Offer<Launch, Problem, Carrier> {};
 
+template <class Launch, class... Trait, class Problem>
+void offer(Problem* /*tag*/, std::size_t variant) {
+  Offer<Launch, Problem>::to(variant);
+}
+
+template <class Launch, class... Trait, class Problem, class Older>
+void offer(OnRequest<Problem, Older>* /*tag*/, [[maybe_unused]] std::size_t variant) {
+  if constexpr ((std::is_same_v<Trait, WithBf16> || ...) || !accepts<Launch, Older>) {
+    Offer<Launch, Problem>::to(variant);
+  }
+}
+
 template <class... Problem, class Launch, class... Trait>
 bool add_variant(Problems<Problem...>, Launch, VariantEntry entry, Trait... traits) {
   (traits(entry), ...);
   const std::size_t variant = register_variant(entry);
-  (Offer<Launch, Problem>::to(variant), ...);
+  (offer<Launch, Trait...>(static_cast<Problem*>(nullptr), variant), ...);
   return true;
 }
 

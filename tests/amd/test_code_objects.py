@@ -72,7 +72,7 @@ def linked_kernels():
 @each_target
 def test_the_worker_holds_every_variant_for_the_target(kernels, linked_kernels, target):
     files = SOURCE.glob("variants/*/*.hip")
-    # Only the reduction has a vendor routine on AMD.
+    # Only the reductions have a vendor routine on AMD.
     wanted = {f"{f.parent.name}/{f.stem}" for f in files if f.stem != "vendor"}
     built = [kernel for kernel in kernels if kernel["target"] == target]
     assert {kernel["variant"] for kernel in built} >= wanted | {"reduction/vendor"}

@@ -23,6 +23,7 @@ SMALL_CASES = {
     "transpose": ["--shape", "67x37"],
     "permute": ["--shape", "37x5x41"],
     "streams": ["--shape", "67x37"],
+    "axis_reduction": ["--shape", "67x5x131", "--param", "axes=0,2", "--values", "exact"],
     "reduction": ["--shape", "4095", "--shape", "257", "--values", "exact"],
 }
 # In bytes.hpp the last row of the first ends a full tile, and the second has a last tile of

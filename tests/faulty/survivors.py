@@ -22,7 +22,7 @@ SURVIVORS = [
         "the extra tile is empty, so the loop over its elements never starts",
     ),
     Survivor(
-        "reduction/tuned/|ops/(reduce|transpose)/",
+        "ops/(reduce|transpose)/",
         ("< 1 + span ?", "< 1 + plan.width ?", "< 1 + 2 * plan.height ?"),
         "it takes the smaller of two numbers, and differs only where they are equal",
     ),
@@ -57,7 +57,7 @@ SURVIVORS = [
         "one more block looks for part vectors, and finds that none is in its tile",
     ),
     Survivor(
-        "reduction/tuned/last_block",
+        "ops/reduce/flat/last_block",
         ("/* __threadfence() */;  // and the other",),
         "without it, PTX and AMDGCN (gfx803, gfx90a, gfx1030) still wait for the ticket before the "
         "barrier, and load the volatile results past the compute unit's cache",

@@ -15,7 +15,7 @@ namespace {
 int timed_launches = 0;
 
 struct IdleCeiling : CeilingRun {
-  void launch() override {}
+  void launch(unsigned /*way*/) override {}
   bool verify() override { return true; }
 };
 

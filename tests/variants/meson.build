@@ -2,6 +2,7 @@ unit_test_sources += files('reduction_reference_test.cpp')
 
 pytest_files += {
   'variants': files(
+    'test_axis_reduction.py',
     'test_elementwise.py',
     'test_host_memory.py',
     'test_permute.py',

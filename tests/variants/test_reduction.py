@@ -72,3 +72,28 @@ def test_an_empty_minimum_is_skipped_with_the_reason(kstudy):
     assert {(r["status"], r["reason"]) for r in minima} == {
         ("skipped", "an empty min has no value")
     }
+
+
+GENERIC = """#include <kstudy/reduction.hpp>
+template <class T, class Op>
+void launch(const kstudy::Reduction<T, Op>&, kstudy::Gpu&) {
+  static_assert(sizeof(T) != 2 || std::is_same_v<T, __half>);
+  kstudy::skip("it was launched");
+}
+void bf16_only(const kstudy::Reduction<kstudy::bfloat16, kstudy::Sum>&, kstudy::Gpu&) {
+  kstudy::skip("it was launched");
+}
+KSTUDY_VARIANT(reduction, generic, launch, "For the five other types");
+KSTUDY_VARIANT(reduction, specific, bf16_only, "For bf16");
+"""
+
+
+def test_a_generic_launch_is_not_compiled_for_bf16_unless_it_asks(kstudy):
+    (kstudy.folder / "generic.hip").write_text(GENERIC)
+    args = ["--with", "generic.hip", "--shape", 301, "--dtype", "bf16", "--no-timing"]
+    report = kstudy.run("reduction", *args, *only("generic", "specific", "naive"))
+    assert {r["variant"]: r.get("reason") for r in variant_results(report)} == {
+        "generic": "its launch does not accept bf16 sum",
+        "specific": "it was launched",
+        "naive": None,
+    }

@@ -13,7 +13,7 @@ from variant_runs import variant_results
 
 ELEMENT_BYTES = {"u8": 1, "f16": 2, "f32": 4, "f64": 8, "c128": 16}
 TRANSPOSE_STRATEGIES = {"aligned.hpp", "scatter.hpp", "gather.hpp", "bytes.hpp"}
-REDUCTION_TYPES = ["i32", "i64", "f16", "f32", "f64"]
+REDUCTION_TYPES = ["i32", "i64", "f16", "bf16", "f32", "f64"]
 WAVES = [32, 64]
 
 

@@ -54,8 +54,9 @@ Expected reference(const Case& c, std::span<const Array> inputs) {
 }
 
 std::vector<Case> check_cases() {
-  std::vector<Case> cases{{.shape = {521}, .offset = 3}};
-  for (const std::uint64_t count : {0, 1, 15, 16, 17, 255, 256, 257, 65537}) {
+  std::vector<Case> cases{{.shape = {521}, .offset = 3},
+                          {.shape = {521}, .offset = 1, .stagger = 2}};
+  for (const std::uint64_t count : {0, 1, 15, 16, 17, 255, 256, 257, 65537, (1 << 20) + 259}) {
     cases.push_back({.shape = {count}});
   }
   return cases;
@@ -75,7 +76,8 @@ Study make_study() {
                  .check = check_cases(),
                  .gpu_check = {{.shape = {(1 << 24) + 1}}},  // more than 65,535 blocks cover
                  .speed = timed,
-                 .huge = {{.shape = {(std::uint64_t{1} << 31) + 11}}}},
+                 .huge = {{.shape = {(std::uint64_t{1} << 31) + 11}},
+                          {.shape = {(std::uint64_t{1} << 32) + 15}}}},
       .operands = operands,
       .fill = fill,
       .reference = reference,

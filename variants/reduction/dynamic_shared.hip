@@ -52,4 +52,5 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 
 }  // namespace
 
-KSTUDY_VARIANT(reduction, dynamic_shared, launch, "A shared-memory tree, sized at launch");
+KSTUDY_VARIANT(reduction, dynamic_shared, launch, "A shared-memory tree, sized at launch",
+               kstudy::with_bf16);

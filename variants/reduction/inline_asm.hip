@@ -175,7 +175,8 @@ constexpr const char* description = "Lane exchange and arithmetic in AMDGCN or P
 
 #if defined(KSTUDY_BACKEND_CPU)
 KSTUDY_VARIANT(reduction, inline_asm, launch, description,
-               kstudy::note("the emulator runs a C++ equivalent of the assembly"));
+               kstudy::note("the emulator runs a C++ equivalent of the assembly"),
+               kstudy::with_bf16);
 #else
-KSTUDY_VARIANT(reduction, inline_asm, launch, description);
+KSTUDY_VARIANT(reduction, inline_asm, launch, description, kstudy::with_bf16);
 #endif

@@ -1,4 +1,5 @@
-// The kinds of input that the reduction study generates, each aimed at one kind of mistake.
+// The types of both reduction studies, and the kinds of input that they generate, each aimed at one
+// kind of mistake.
 #pragma once
 
 #include <kstudy/study.hpp>
@@ -8,12 +9,34 @@
 
 namespace kstudy::reduction_inputs {
 
-inline const std::vector<std::string> kinds{
-    "random",      "exact",    "ones",      "ramp",       "positive", "negative", "winner_first",
-    "winner_last", "infinite", "nan_first", "nan_middle", "nan_last", "denormal"};
+inline const std::vector<std::string> dtypes{"f32", "f64", "f16", "bf16", "i32", "i64"};
 
-inline bool needs_floats(const std::string& kind) {
-  return kind == "infinite" || kind == "denormal" || kind.starts_with("nan_");
+inline const std::vector<std::string> kinds{
+    "random",       "exact",       "ones",          "ramp",      "positive",   "negative",
+    "winner_first", "winner_last", "infinite",      "nan_first", "nan_middle", "nan_last",
+    "many_nans",    "denormal",    "negative_zero", "large"};
+
+inline bool is_float(const std::string& dtype) { return dtype_named(dtype).kind == 'f'; }
+
+inline std::string result_dtype(const Case& c) {
+  if (c.op.starts_with("arg")) return "i64";
+  if (c.op != "sum" || c.dtype == "f64") return c.dtype;
+  return is_float(c.dtype) ? "f32" : "i64";
+}
+
+// `terms` is how many elements make one output.
+inline std::string skip_reason(const Case& c, std::uint64_t terms) {
+  const std::string& kind = c.values;
+  if (terms == 0 && c.op != "sum") return "an empty " + c.op + " has no value";
+  const bool needs_floats = kind == "infinite" || kind == "denormal" || kind == "negative_zero" ||
+                            kind.find("nan") != std::string::npos;
+  if (needs_floats && !is_float(c.dtype)) return kind + " values need a float type, not " + c.dtype;
+  return "";
+}
+
+// The bound on a long float sum is wider than a few of its terms, so it also meets exact values.
+inline std::string last_values(const Case& c) {
+  return c.op == "sum" && c.values == "random" && is_float(c.dtype) ? "exact" : "";
 }
 
 // Non-zero integers of both signs. Their partial sums stay small, so floats add them exactly in any
@@ -36,21 +59,37 @@ inline void fill(const Case& c, std::size_t /*operand*/, std::uint64_t seed, Arr
   const std::string& kind = c.values;
   const std::size_t last = in.size() - 1;
   const std::size_t anywhere = random_bits(~seed, 0) % in.size();
-  const double winning_sign = c.op == "min" ? -1 : 1;
+  const double winning_sign = c.op.ends_with("min") ? -1 : 1;
   const double winner = winning_sign * std::floor(random_between(~seed, 1, 100, 1000));
 
   if (kind == "ones") {
     fill_with(in, [](std::size_t) { return 1.0; });
   } else if (kind == "ramp") {
-    const std::size_t period = c.dtype == "f16" ? 2048 : std::size_t{1} << 24;
+    const std::size_t period = c.dtype == "bf16"  ? 256
+                               : c.dtype == "f16" ? 2048
+                                                  : std::size_t{1} << 24;
     fill_with(in, [=](std::size_t i) { return static_cast<double>(i % period + 1); });
   } else if (kind == "exact" || kind.starts_with("winner_")) {
     fill_with(in, [=](std::size_t i) { return small_integer(seed, i); });
     if (kind != "exact") in.set(kind == "winner_first" ? 0 : last, winner);
   } else if (kind == "positive" || kind == "negative") {
     fill_one_sign(in, seed, kind == "positive" ? 1 : -1);
+  } else if (kind == "negative_zero") {
+    // As an integer, -0 is the lowest of all floats, and as an unsigned one above every positive.
+    fill_one_sign(in, seed, -winning_sign);
+    in.set(anywhere, -0.0);
+  } else if (kind == "large") {
+    // Any two of them overflow f16.
+    fill_with(in, [=](std::size_t i) { return random_between(seed, i, 40000, 65000); });
+  } else if (kind == "many_nans") {
+    fill_with(in, [=](std::size_t i) {
+      return random_bits(~seed, i) % 97 == 0 ? std::nan("") : random_between(seed, i, -1, 1);
+    });
   } else if (kind == "denormal") {
-    const double least = c.dtype == "f16" ? 0x1p-24 : c.dtype == "f32" ? 0x1p-149 : 0x1p-1074;
+    const double least = c.dtype == "f16"    ? 0x1p-24
+                         : c.dtype == "bf16" ? 0x1p-133
+                         : c.dtype == "f32"  ? 0x1p-149
+                                             : 0x1p-1074;
     fill_with(in, [=](std::size_t i) { return least * random_between(seed, i, -250, 750); });
   } else if (kind == "infinite" && c.op != "sum") {
     // Nothing but the losing infinity, which an identity of the largest finite value would beat.

@@ -42,4 +42,5 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 
 }  // namespace
 
-KSTUDY_VARIANT(reduction, naive, launch, "Pairwise passes through global memory");
+KSTUDY_VARIANT(reduction, naive, launch, "Pairwise passes through global memory",
+               kstudy::with_bf16);

@@ -106,14 +106,19 @@ Expected of_floats(const Case& c, std::span<const T> values, Number number = {})
   return c.op == "sum" ? float_sum<Sum, Wide>(c, values, number) : float_extreme(c, values, number);
 }
 
-// The value of every half, by its bits: a look-up is far quicker than a conversion.
-inline std::vector<float> make_half_values() {
-  Array halves("f16", {1 << 16});
-  const auto bits = halves.as<std::uint16_t>();
-  std::iota(bits.begin(), bits.end(), 0);
-  std::vector<float> values(halves.size());
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(halves.get(i));
-  return values;
+// The value of every f16 or bf16, by its bits: a look-up is far quicker than a conversion.
+inline const std::vector<float>& values_by_bits(std::string_view dtype) {
+  const auto tabulate = [](std::string_view name) {
+    Array all(name, {1 << 16});
+    const auto bits = all.as<std::uint16_t>();
+    std::iota(bits.begin(), bits.end(), 0);
+    std::vector<float> values(all.size());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(all.get(i));
+    return values;
+  };
+  static const std::vector<float> halves = tabulate("f16");
+  static const std::vector<float> bfloats = tabulate("bf16");
+  return dtype == "f16" ? halves : bfloats;
 }
 
 inline Expected reference(const Case& c, std::span<const Array> operands) {
@@ -122,9 +127,9 @@ inline Expected reference(const Case& c, std::span<const Array> operands) {
   if (c.dtype == "i64") return of_integers(c, in.as<std::int64_t>());
   if (c.dtype == "f32") return of_floats<float, double>(c, in.as<float>());
   if (c.dtype == "f64") return of_floats<double, long double>(c, in.as<double>());
-  static const std::vector<float> half_values = make_half_values();
+  const std::vector<float>& numbers = values_by_bits(c.dtype);
   return of_floats<float, double>(c, in.as<std::uint16_t>(),
-                                  [](std::uint16_t bits) { return half_values[bits]; });
+                                  [&](std::uint16_t bits) { return numbers[bits]; });
 }
 
 }  // namespace kstudy::reduction_reference

@@ -64,4 +64,5 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 
 }  // namespace
 
-KSTUDY_VARIANT(reduction, shuffle, launch, "Shuffles within a wave, shared memory between waves");
+KSTUDY_VARIANT(reduction, shuffle, launch, "Shuffles within a wave, shared memory between waves",
+               kstudy::with_bf16);

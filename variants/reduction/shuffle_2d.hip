@@ -74,4 +74,5 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 
 }  // namespace
 
-KSTUDY_VARIANT(reduction, shuffle_2d, launch, "Shuffles along both axes of a 2D block");
+KSTUDY_VARIANT(reduction, shuffle_2d, launch, "Shuffles along both axes of a 2D block",
+               kstudy::with_bf16);

@@ -50,4 +50,5 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 
 }  // namespace
 
-KSTUDY_VARIANT(reduction, static_shared, launch, "A tree in shared memory for each block");
+KSTUDY_VARIANT(reduction, static_shared, launch, "A tree in shared memory for each block",
+               kstudy::with_bf16);

@@ -7,7 +7,8 @@
 namespace kstudy {
 namespace {
 
-const std::vector<std::string> dtypes{"f32", "f64", "f16", "i32", "i64"};
+using reduction_inputs::dtypes;
+using reduction_inputs::is_float;
 const std::vector<std::string> ops{"sum", "min", "max"};
 
 Case make_case(std::uint64_t count, const std::string& dtype, const std::string& op,
@@ -26,9 +27,13 @@ std::vector<Case> check_cases() {
     cases.push_back(make_case(count, "f32", "sum", "exact"));
   }
   for (const int count : {129, 159, 180}) cases.push_back(make_case(count, "f32", "sum", "ones"));
+  // Kernels change their ways on long inputs, and a thread of a capped grid adds several elements.
+  cases.push_back(make_case(two_to(20) + 259, "f32", "sum", "exact"));
+  cases.push_back(make_case(two_to(20) + 3, "f16", "sum", "large"));
+  cases.push_back({.shape = {1031}, .values = "exact", .offset = 1, .stagger = 2});
 
   for (const std::string& dtype : dtypes) {
-    const bool floats = dtype[0] == 'f';
+    const bool floats = is_float(dtype);
     cases.push_back(make_case(9001, dtype, "sum", "exact", 1));
     cases.push_back(make_case(5, dtype, "sum", "exact", 3));
     cases.push_back(make_case(301, dtype, "min", "positive"));
@@ -44,6 +49,8 @@ std::vector<Case> check_cases() {
   }
   for (const char* op : {"min", "max"}) {
     cases.push_back(make_case(1, "f32", op));
+    for (const char* dtype : {"f32", "f64", "f16"})
+      cases.push_back(make_case(301, dtype, op, "negative_zero"));
     for (const char* values : {"nan_first", "nan_last"}) {
       for (const int count : {4, 4099}) cases.push_back(make_case(count, "f32", op, values));
     }
@@ -54,11 +61,12 @@ std::vector<Case> check_cases() {
 std::vector<Case> gpu_check_cases() {
   // A serial float sum of ones stalls at 2^24. 2^27 + 1 is more than a grid of 65,535 tiles covers.
   std::vector<Case> cases{make_case(two_to(25), "f32", "sum", "ones"),
-                          make_case(two_to(27) + 1, "f32", "sum", "exact")};
+                          make_case(two_to(27) + 1, "f32", "sum", "exact"),
+                          make_case(two_to(25) + 3, "f16", "sum", "large")};
   for (const std::string& dtype : dtypes) {
     cases.push_back(make_case(5000011, dtype, "sum", "exact", 1));
     cases.push_back(make_case(5000011, dtype, "min"));
-    cases.push_back(make_case(5000011, dtype, "max", dtype[0] == 'f' ? "nan_last" : "winner_last"));
+    cases.push_back(make_case(5000011, dtype, "max", is_float(dtype) ? "nan_last" : "winner_last"));
   }
   return cases;
 }
@@ -78,18 +86,8 @@ std::vector<Case> speed_cases() {
 }
 
 std::vector<Operand> operands(const Case& c) {
-  std::string result = c.dtype;
-  if (c.op == "sum" && c.dtype == "i32") result = "i64";
-  if (c.op == "sum" && c.dtype == "f16") result = "f32";
-  return {{"in", Access::input, c.dtype, c.shape}, {"out", Access::output, result, {}}};
-}
-
-std::string skip_reason(const Case& c) {
-  if (element_count(c.shape) == 0 && c.op != "sum") return "an empty " + c.op + " has no value";
-  if (c.dtype[0] != 'f' && reduction_inputs::needs_floats(c.values)) {
-    return c.values + " values need a float type, not " + c.dtype;
-  }
-  return "";
+  return {{"in", Access::input, c.dtype, c.shape},
+          {"out", Access::output, reduction_inputs::result_dtype(c), {}}};
 }
 
 Study make_study() {
@@ -114,7 +112,9 @@ Study make_study() {
       .operands = operands,
       .fill = reduction_inputs::fill,
       .reference = reduction_reference::reference,
-      .skip_reason = skip_reason,
+      .skip_reason =
+          [](const Case& c) { return reduction_inputs::skip_reason(c, element_count(c.shape)); },
+      .last_values = reduction_inputs::last_values,
   };
 }
 

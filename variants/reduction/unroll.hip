@@ -76,4 +76,5 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 
 }  // namespace
 
-KSTUDY_VARIANT(reduction, unroll, launch, "Shuffles, with eight loads in flight a thread");
+KSTUDY_VARIANT(reduction, unroll, launch, "Shuffles, with eight loads in flight a thread",
+               kstudy::with_bf16);

@@ -33,7 +33,7 @@ hipError_t reduce(void* storage, std::size_t& bytes, const kstudy::Reduction<T, 
       return DeviceReduce::Min(storage, bytes, p.in, p.out, count, stream);
     } else if constexpr (std::is_same_v<Op, kstudy::Max>) {
       return DeviceReduce::Max(storage, bytes, p.in, p.out, count, stream);
-    } else if constexpr (std::is_same_v<T, __half>) {
+    } else if constexpr (sizeof(T) == 2) {
       const cuda::std::plus<float> add_as_floats{};
       return DeviceReduce::Reduce(storage, bytes, p.in, p.out, count, add_as_floats, 0.0F, stream);
     } else {
@@ -67,12 +67,15 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 #if defined(KSTUDY_BACKEND_NVIDIA)
 KSTUDY_VARIANT(
     reduction, vendor, launch, "CUB DeviceReduce", kstudy::vendor_library,
-    kstudy::finite_values_only("CUB runs on ordinary values only: its min and max may drop a NaN"));
+    kstudy::finite_values_only("CUB runs on ordinary values only: its min and max may drop a NaN"),
+    kstudy::with_bf16);
 #elif defined(KSTUDY_BACKEND_AMD)
 KSTUDY_VARIANT(reduction, vendor, launch, "rocPRIM reduce", kstudy::vendor_library,
                kstudy::finite_values_only(
-                   "rocPRIM runs on ordinary values only: its min and max may drop a NaN"));
+                   "rocPRIM runs on ordinary values only: its min and max may drop a NaN"),
+               kstudy::with_bf16);
 #else
 KSTUDY_VARIANT(reduction, vendor, launch, "CUB or rocPRIM", kstudy::vendor_library,
-               kstudy::unavailable("CUB and rocPRIM do not run on the emulator"));
+               kstudy::unavailable("CUB and rocPRIM do not run on the emulator"),
+               kstudy::with_bf16);
 #endif

@@ -83,7 +83,11 @@ std::vector<Case> check_cases() {
       cases.push_back({.shape = {2}, .dtype = dtype, .offset = offset});
       cases.push_back({.shape = {2054}, .dtype = dtype, .values = "exact", .offset = offset});
     }
+    for (const std::uint64_t stagger : {1, 2}) {
+      cases.push_back({.shape = {2054}, .dtype = dtype, .offset = 1, .stagger = stagger});
+    }
   }
+  cases.push_back({.shape = {(1 << 20) + 259}});  // more than a capped grid covers in one turn
   return cases;
 }
 
@@ -102,7 +106,8 @@ Study make_study() {
                  .gpu_check = {{.shape = {5000011}, .offset = 1},
                                {.shape = {5000011}, .dtype = "f64"}},
                  .speed = {{.shape = {1 << 20}}, large, {.shape = {1 << 25}, .dtype = "f64"}},
-                 .huge = {{.shape = {(std::uint64_t{1} << 31) + 11}, .values = "exact"}}},
+                 .huge = {{.shape = {(std::uint64_t{1} << 31) + 11}, .values = "exact"},
+                          {.shape = {(std::uint64_t{1} << 32) + 15}, .values = "exact"}}},
       .operands = operands,
       .fill = fill,
       .reference = reference,

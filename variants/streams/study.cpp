@@ -12,9 +12,11 @@ std::vector<Operand> operands(const Case& c) {
 }
 
 std::vector<Case> check_cases() {
-  std::vector<Case> cases{{.shape = {2, 3}, .values = "ramp"}};
-  const std::vector<Shape> shapes{{0, 32},  {32, 0},   {1, 1},    {31, 33},  {32, 32},
-                                  {65, 63}, {1, 1031}, {1031, 1}, {3, 1031}, {257, 259}};
+  std::vector<Case> cases{{.shape = {2, 3}, .values = "ramp"},
+                          {.shape = {67, 45}, .offset = 1, .stagger = 2}};
+  const std::vector<Shape> shapes{{0, 32},   {32, 0},    {1, 1},      {31, 33},
+                                  {32, 32},  {65, 63},   {1, 1031},   {1031, 1},
+                                  {3, 1031}, {257, 259}, {1031, 1021}};
   for (const Shape& shape : shapes) cases.push_back({.shape = shape});
   for (const char* dtype : {"u8", "f16", "f32", "f64", "c128"}) {
     cases.push_back({.shape = {67, 45}, .dtype = dtype, .values = "special", .offset = 1});

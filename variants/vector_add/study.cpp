@@ -46,7 +46,7 @@ Expected reference(const Case& c, std::span<const Array> inputs) {
 const Case million{.shape = {1 << 20}, .values = "ramp"};
 
 std::vector<Case> check_cases() {
-  std::vector<Case> cases{million};
+  std::vector<Case> cases;
   for (const std::uint64_t count : {0, 1, 3, 5, 255, 256, 257, 997, 1023, 1024, 1025, 65537}) {
     cases.push_back({.shape = {count}});
   }
@@ -55,7 +55,11 @@ std::vector<Case> check_cases() {
       cases.push_back({.shape = {2}, .dtype = dtype, .offset = offset});
       cases.push_back({.shape = {2054}, .dtype = dtype, .offset = offset});
     }
+    for (const std::uint64_t stagger : {1, 2}) {
+      cases.push_back({.shape = {2054}, .dtype = dtype, .offset = 1, .stagger = stagger});
+    }
   }
+  cases.push_back({.shape = {(1 << 20) + 259}});  // more than a capped grid covers in one turn
   return cases;
 }
 
@@ -74,7 +78,8 @@ Study make_study() {
                  .gpu_check = {{.shape = {5000011}, .offset = 1},
                                {.shape = {5000011}, .dtype = "f64"}},
                  .speed = {million, large, {.shape = {1 << 25}, .dtype = "f64"}},
-                 .huge = {{.shape = {(std::uint64_t{1} << 31) + 11}}}},
+                 .huge = {{.shape = {(std::uint64_t{1} << 31) + 11}},
+                          {.shape = {(std::uint64_t{1} << 32) + 15}}}},
       .operands = operands,
       .fill = fill,
       .reference = reference,

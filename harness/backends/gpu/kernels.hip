@@ -2,6 +2,8 @@
 
 #include <kstudy/portability.hpp>
 
+#include <algorithm>
+
 #include "harness/arrays/digest.hpp"
 #include "harness/backends/gpu/runtime.hpp"
 
@@ -10,6 +12,7 @@ namespace {
 
 constexpr unsigned block = 256;
 constexpr unsigned reads_in_flight = 4;
+constexpr unsigned chunks_per_line = 8;
 constexpr std::size_t most_blocks = 1 << 23;  // on AMD, grid x block must stay under 2^32
 
 __device__ std::size_t first_index() { return std::size_t{blockIdx.x} * block + threadIdx.x; }
@@ -38,8 +41,8 @@ __global__ void fill_words(std::uint64_t* words, std::size_t count) {
   for (std::size_t i = first_index(); i < count; i += all_threads()) words[i] = random_bits(0, i);
 }
 
-__global__ void read_chunks(const uint4* __restrict__ chunks, std::size_t count, unsigned* sink,
-                            bool checked) {
+__device__ __forceinline__ void read_share(const uint4* __restrict__ chunks, std::size_t count,
+                                           unsigned* sink, bool checked) {
   unsigned folded = 0;
   for (std::size_t first = std::size_t{blockIdx.x} * block * reads_in_flight + threadIdx.x;
        first < count; first += all_threads() * reads_in_flight) {
@@ -53,6 +56,23 @@ __global__ void read_chunks(const uint4* __restrict__ chunks, std::size_t count,
   }
   // The comparison, which is next to never true, keeps the compiler from skipping the loads.
   if (checked || folded == 0x9e3779b9) atomicXor(sink, folded);
+}
+
+__global__ void read_chunks(const uint4* __restrict__ chunks, std::size_t count, unsigned* sink,
+                            bool checked) {
+  read_share(chunks, count, sink, checked);
+}
+
+// Each block writes an even share of the cache lines: `lines_per_block` of them, in units of 2^-24.
+__global__ void read_and_write_chunks(const uint4* __restrict__ from, std::size_t from_count,
+                                      ulonglong2* __restrict__ to, std::size_t to_count,
+                                      std::uint64_t lines_per_block, unsigned* sink, bool checked) {
+  read_share(from, from_count, sink, checked);
+  const std::size_t begin = (blockIdx.x * lines_per_block >> 24) * chunks_per_line;
+  const std::size_t end = ((blockIdx.x + 1) * lines_per_block >> 24) * chunks_per_line;
+  for (std::size_t i = begin + threadIdx.x; i < end && i < to_count; i += block) {
+    to[i] = make_ulonglong2(random_bits(0, 2 * i), random_bits(0, 2 * i + 1));
+  }
 }
 
 __global__ void copy_chunks(uint4* __restrict__ to, const uint4* __restrict__ from,
@@ -96,6 +116,15 @@ void enqueue_random_fill(std::span<Chunk> chunks) {
 void enqueue_read(std::span<const Chunk> chunks, unsigned* sink, bool checked) {
   enqueue(read_chunks, capped_grid(ceil_div(chunks.size(), block * reads_in_flight), most_blocks),
           block, reinterpret_cast<const uint4*>(chunks.data()), chunks.size(), sink, checked);
+}
+
+void enqueue_read_and_write(std::span<const Chunk> from, std::span<Chunk> to, unsigned* sink,
+                            bool checked) {
+  const std::size_t most = std::max(from.size(), to.size());
+  const unsigned blocks = capped_grid(ceil_div(most, block * reads_in_flight), most_blocks);
+  enqueue(read_and_write_chunks, blocks, block, reinterpret_cast<const uint4*>(from.data()),
+          from.size(), reinterpret_cast<ulonglong2*>(to.data()), to.size(),
+          ceil_div(ceil_div(to.size(), chunks_per_line) << 24, blocks), sink, checked);
 }
 
 void enqueue_copy(Chunk* to, std::span<const Chunk> from) {

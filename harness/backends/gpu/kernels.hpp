@@ -22,6 +22,11 @@ void enqueue_random_fill(std::span<Chunk> chunks);
 // atomics.
 void enqueue_read(std::span<const Chunk> chunks, unsigned* sink, bool checked);
 
+// One kernel that reads `from` as enqueue_read does, and meanwhile fills `to` as
+// enqueue_random_fill does.
+void enqueue_read_and_write(std::span<const Chunk> from, std::span<Chunk> to, unsigned* sink,
+                            bool checked);
+
 void enqueue_copy(Chunk* to, std::span<const Chunk> from);
 
 // Holds the stream until `*open`, in pinned memory, is not zero, or for a few milliseconds.

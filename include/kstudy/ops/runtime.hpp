@@ -54,17 +54,53 @@ inline Status find_target(Target& target, Stream stream) {
 }
 
 template <class... Parameter>
-Status launch(void (*kernel)(Parameter...), dim3 grid, dim3 block, Stream stream,
-              std::type_identity_t<Parameter>... arguments) {
-  kernel<<<grid, block, 0, stream>>>(arguments...);
+Status launch_with_shared(void (*kernel)(Parameter...), dim3 grid, dim3 block,
+                          std::size_t shared_bytes, Stream stream,
+                          std::type_identity_t<Parameter>... arguments) {
+  kernel<<<grid, block, shared_bytes, stream>>>(arguments...);
   return KSTUDY_OPS_RUNTIME(GetLastError)();
 }
 
-inline Status allocate(void** memory, std::size_t bytes) {
-  return KSTUDY_OPS_RUNTIME(Malloc)(memory, bytes);
+template <class... Parameter>
+Status launch(void (*kernel)(Parameter...), dim3 grid, dim3 block, Stream stream,
+              std::type_identity_t<Parameter>... arguments) {
+  return launch_with_shared(kernel, grid, block, 0, stream, arguments...);
 }
 
-inline Status release(void* memory) { return KSTUDY_OPS_RUNTIME(Free)(memory); }
+// Runs calls that would otherwise break a graph capture in progress, on any stream or thread.
+template <class Calls>
+Status beside_capture(Calls calls) {
+#ifdef KSTUDY_BACKEND_CPU  // the emulator has no graphs
+  return calls();
+#else
+  auto mode = KSTUDY_OPS_RUNTIME(StreamCaptureModeRelaxed);
+  Status status = KSTUDY_OPS_RUNTIME(ThreadExchangeStreamCaptureMode)(&mode);
+  if (status != success) return status;
+  status = calls();
+  (void)KSTUDY_OPS_RUNTIME(ThreadExchangeStreamCaptureMode)(&mode);
+  return status;
+#endif
+}
+
+inline Status release(void* memory) {
+  return beside_capture([=] { return KSTUDY_OPS_RUNTIME(Free)(memory); });
+}
+
+// The zeros are there when it returns. They are written on a stream of their own: on the caller's
+// they could become part of a graph, which may never run.
+inline Status allocate_zeroed(void** memory, std::size_t bytes) {
+  return beside_capture([=] {
+    Stream own = nullptr;
+    Status status =
+        KSTUDY_OPS_RUNTIME(StreamCreateWithFlags)(&own, KSTUDY_OPS_RUNTIME(StreamNonBlocking));
+    if (status != success) return status;
+    status = KSTUDY_OPS_RUNTIME(Malloc)(memory, bytes);
+    if (status == success) status = KSTUDY_OPS_RUNTIME(MemsetAsync)(*memory, 0, bytes, own);
+    if (status == success) status = KSTUDY_OPS_RUNTIME(StreamSynchronize)(own);
+    (void)KSTUDY_OPS_RUNTIME(StreamDestroy)(own);
+    return status;
+  });
+}
 
 inline Status fill_bytes(void* memory, int byte, std::size_t bytes, Stream stream) {
   return KSTUDY_OPS_RUNTIME(MemsetAsync)(memory, byte, bytes, stream);

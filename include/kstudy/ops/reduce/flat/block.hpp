@@ -2,14 +2,14 @@
 // that one block can load at once needs nothing more.
 #pragma once
 
-#include "compensated.hpp"
-#include "thread.hpp"
+#include <kstudy/ops/reduce/flat/compensated.hpp>
+#include <kstudy/ops/reduce/flat/thread.hpp>
 
-namespace tuned_reduction {
+namespace kstudy::ops::detail::reduction {
 
 // What the block that writes the result combines in.
 template <class T, class Op>
-using GrandTotal = std::conditional_t<std::is_same_v<T, double> && std::is_same_v<Op, kstudy::Sum>,
+using GrandTotal = std::conditional_t<std::is_same_v<T, double> && std::is_same_v<Op, Sum>,
                                       Compensated, Total<T, Op>>;
 
 template <class A>
@@ -17,7 +17,7 @@ __device__ __forceinline__ A swap_lanes(A value, unsigned distance) {
   if constexpr (std::is_same_v<A, Compensated>) {
     return A(swap_lanes(value.sum, distance), swap_lanes(value.lost, distance));
   } else {
-    return __shfl_xor_sync(0xffffffff, value, distance);
+    return from_lane_xor(value, distance);
   }
 }
 
@@ -26,7 +26,7 @@ inline constexpr unsigned group_size = 32;
 
 // Gives the first wave the block's result. A barrier must come between two calls.
 // The shuffles follow the barrier because they are slow on lanes that are apart, as those of
-// collector.hpp are after waiting for mail.
+// collector.hpp are after waiting for partial results.
 template <class Op, unsigned Threads, class A>
 __device__ __forceinline__ A fold_block(A value) {
   constexpr unsigned groups = Threads / group_size;
@@ -49,23 +49,18 @@ __device__ __forceinline__ A fold_block(A value) {
 }
 
 template <class T, class Op>
-__device__ __forceinline__ kstudy::Reduced<T, Op> to_result(GrandTotal<T, Op> total) {
-  return static_cast<kstudy::Reduced<T, Op>>(static_cast<kstudy::Accumulator<T, Op>>(total));
+__device__ __forceinline__ Reduced<T, Op> to_result(GrandTotal<T, Op> total) {
+  return static_cast<Reduced<T, Op>>(static_cast<Accumulator<T, Op>>(total));
 }
 
 // The second bound says that the block is alone, so the compiler does not delay loads to save
 // registers.
 template <class T, class Op, unsigned Threads, unsigned Items>
-__global__ __launch_bounds__(Threads, 1) void one_block(kstudy::Reduced<T, Op>* out,
+__global__ __launch_bounds__(Threads, 1) void one_block(Reduced<T, Op>* out,
                                                         Input<T> input) {
   const GrandTotal<T, Op> mine{fold_share<Op, Threads, Items>(input, 0, input.vector_count)};
   const GrandTotal<T, Op> total = fold_block<Op, Threads>(mine);
   if (threadIdx.x == 0) *out = to_result<T, Op>(total);
 }
 
-template <class Op, unsigned Threads, unsigned Items, class T>
-void launch_one_block(kstudy::Reduced<T, Op>* out, const Input<T>& input, kstudy::Gpu& gpu) {
-  hipLaunchKernelGGL((one_block<T, Op, Threads, Items>), 1, Threads, 0, gpu.stream, out, input);
-}
-
-}  // namespace tuned_reduction
+}  // namespace kstudy::ops::detail::reduction

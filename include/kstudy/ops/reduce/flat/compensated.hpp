@@ -2,9 +2,11 @@
 // last few additions, whose results are the largest, and there is no wider type to do them in.
 #pragma once
 
-#include <kstudy/reduction.hpp>
+#include <kstudy/ops/runtime.hpp>
 
-namespace tuned_reduction {
+#include <cmath>
+
+namespace kstudy::ops::detail::reduction {
 
 struct Compensated {
   double sum;
@@ -28,4 +30,4 @@ struct Compensated {
   }
 };
 
-}  // namespace tuned_reduction
+}  // namespace kstudy::ops::detail::reduction

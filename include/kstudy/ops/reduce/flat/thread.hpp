@@ -2,21 +2,22 @@
 // they bring. The tree's additions are independent, and it rounds less than a running total would.
 #pragma once
 
-#include <kstudy/reduction.hpp>
+#include <kstudy/operations.hpp>
+#include <kstudy/ops/runtime.hpp>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-namespace tuned_reduction {
+namespace kstudy::ops::detail::reduction {
 
 // What results are combined in, once a thread has folded a round of loads. Float sums go on in
 // double: that is one slow addition for a whole round, and the large totals are no longer rounded.
 template <class T, class Op>
-using Total = std::conditional_t<std::is_same_v<kstudy::Accumulator<T, Op>, float> &&
-                                     std::is_same_v<Op, kstudy::Sum>,
-                                 double, kstudy::Accumulator<T, Op>>;
+using Total = std::conditional_t<std::is_same_v<Accumulator<T, Op>, float> &&
+                                     std::is_same_v<Op, Sum>,
+                                 double, Accumulator<T, Op>>;
 
 template <class T>
 struct alignas(16) Vector {
@@ -26,7 +27,7 @@ struct alignas(16) Vector {
 
 template <class T>
 __device__ __forceinline__ Vector<T> load_once(const Vector<T>* from) {
-#ifdef KSTUDY_BACKEND_NVIDIA
+#ifdef __CUDA_ARCH__
   // Marked as read only once. On an H100 that is worth up to 2% from 2^24 floats on.
   const uint4 bits = __ldcs(reinterpret_cast<const uint4*>(from));
   Vector<T> vector;
@@ -61,10 +62,10 @@ Input<T> split(const T* in, std::size_t count) {
 // input is then read from end to end. A small input is cut finer to reach all compute units, and
 // a huge one coarser to need no more than `max_shares`.
 template <unsigned Threads, unsigned Items>
-unsigned share_span(std::size_t vector_count, std::size_t max_shares, const kstudy::Gpu& gpu) {
-  const std::size_t loads = kstudy::ceil_div(vector_count, Threads);
-  const std::size_t spread = kstudy::ceil_div(loads, gpu.compute_units);
-  const std::size_t rounds = kstudy::ceil_div(loads, Items * max_shares);
+unsigned share_span(std::size_t vector_count, std::size_t max_shares, int compute_units) {
+  const std::size_t loads = ceil_div(vector_count, Threads);
+  const std::size_t spread = ceil_div(loads, compute_units);
+  const std::size_t rounds = ceil_div(loads, Items * max_shares);
   return Threads * std::min(spread, rounds * Items);
 }
 
@@ -79,11 +80,11 @@ __device__ __forceinline__ A fold_tree(const A* values) {
 }
 
 template <class Op, class T>
-__device__ __forceinline__ kstudy::Accumulator<T, Op> fold_vector(const Vector<T>& vector) {
-  kstudy::Accumulator<T, Op> values[Vector<T>::length];
+__device__ __forceinline__ Accumulator<T, Op> fold_vector(const Vector<T>& vector) {
+  Accumulator<T, Op> values[Vector<T>::length];
 #pragma unroll
   for (unsigned i = 0; i < Vector<T>::length; ++i) {
-    values[i] = static_cast<kstudy::Accumulator<T, Op>>(vector.elements[i]);
+    values[i] = static_cast<Accumulator<T, Op>>(vector.elements[i]);
   }
   return fold_tree<Op, Vector<T>::length>(values);
 }
@@ -93,7 +94,7 @@ __device__ __forceinline__ kstudy::Accumulator<T, Op> fold_vector(const Vector<T
 template <class Op, unsigned Threads, unsigned Items, class T>
 __device__ __forceinline__ Total<T, Op> fold_share(const Input<T>& input, unsigned share,
                                                    unsigned span) {
-  using A = kstudy::Accumulator<T, Op>;
+  using A = Accumulator<T, Op>;
   static_assert(Threads >= (line_bytes + 16) / sizeof(T), "a thread takes one loose element");
 
   Vector<T> neutral;
@@ -128,4 +129,4 @@ __device__ __forceinline__ Total<T, Op> fold_share(const Input<T>& input, unsign
   return total;
 }
 
-}  // namespace tuned_reduction
+}  // namespace kstudy::ops::detail::reduction

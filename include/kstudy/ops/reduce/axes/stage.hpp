@@ -1,0 +1,151 @@
+// Copies a tile's rows to shared memory in aligned vectors, wherever they start. A row lies as far
+// off alignment in shared memory as in the input, so it arrives with a few neighbours at each end:
+//
+//   input    |..aa|aaaa|a...|    |    |...b|bbbb|bb..|
+//   shared   |..aa|aaaa|a...|...b|bbbb|bb..|
+//
+// The tile is then an ordinary strided array, and nothing after this knows of alignment. All
+// offsets and strides here are in bytes.
+#pragma once
+
+#include <kstudy/ops/reduce/axes/tiling.hpp>
+#include <kstudy/ops/reduce/axes/walk.hpp>
+#include <kstudy/ops/reduce/flat/thread.hpp>
+
+namespace kstudy::ops::detail::reduction {
+
+// Rows keep their place in a sector, not only in a vector. On an H100 that is worth 8% on
+// misaligned columns; keeping their place in a cache line gains no more.
+inline constexpr unsigned sector_bytes = 32;
+
+// Eight threads copy a segment of a row: up to eight cache lines, one after another.
+inline constexpr unsigned segment_threads = line_bytes / 16;
+inline constexpr int segment_bytes = 8 * line_bytes;
+
+// Whether every row of every tile starts and ends on a multiple of `bytes`.
+inline bool rows_lie_on(unsigned bytes, const Problem& problem, const Tiling& tiling) {
+  const std::size_t pitch =
+      tiling.row_axes < problem.rank ? problem.axes[tiling.row_axes].stride : 0;
+  return (problem.address | (tiling.row_length | pitch) * problem.element_bytes) % bytes == 0;
+}
+
+struct SharedLayout {
+  std::array<unsigned, max_rank> strides;
+  unsigned bytes;
+};
+
+// Rows lie so far apart that no vector holds parts of two.
+inline SharedLayout lay_out(const Problem& problem, const Tiling& tiling) {
+  const unsigned gap = rows_lie_on(16, problem, tiling) ? 0 : 15;
+  SharedLayout layout{{}, problem.element_bytes};
+  for (int i = 0; i < problem.rank; ++i) {
+    unsigned stride = layout.bytes;
+    if (i >= tiling.row_axes) {
+      stride += gap;
+      stride += (problem.axes[i].stride * problem.element_bytes - stride) % sector_bytes;
+    }
+    layout.strides[i] = stride;
+    layout.bytes += (tiling.extents[i] - 1) * stride;
+  }
+  layout.bytes += sector_bytes + 16;  // before the first element and after the last
+  return layout;
+}
+
+struct Staging {
+  LongDivisor segments;       // of a row
+  std::size_t inner_origins;  // tiles that start in [16, 16 + this) have neighbours all round
+  Walk<std::size_t, max_tile_axes> from;  // each row's offset in the input
+  Walk<unsigned, max_tile_axes> to;       // and in shared memory
+};
+
+inline Staging plan_staging(const Problem& problem, const Tiling& tiling,
+                            const SharedLayout& layout) {
+  Staging staging{};
+  for (int i = tiling.row_axes; i < problem.rank; ++i) {
+    staging.from.add_axis(tiling.extents[i], problem.axes[i].stride * problem.element_bytes);
+    staging.to.add_axis(tiling.extents[i], layout.strides[i]);
+  }
+  const std::size_t row_bytes = tiling.row_length * problem.element_bytes;
+  const std::size_t lead = rows_lie_on(line_bytes, problem, tiling) ? 0 : line_bytes - 1;
+  staging.segments = LongDivisor(ceil_div(lead + row_bytes, segment_bytes));
+  const std::size_t span = staging.from(staging.from.count() - 1) + row_bytes;
+  const std::size_t spare = problem.outputs * problem.terms * problem.element_bytes - span;
+  staging.inner_origins = spare > 32 ? spare - 32 : 0;
+  return staging;
+}
+
+// From sm_80 on the copy passes through no register and the thread does not wait for it, so a whole
+// tile is in flight at once.
+__device__ __forceinline__ void start_copy(unsigned char* to, const unsigned char* from, int at) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
+  asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(address + at),
+               "l"(from + at)
+               : "memory");
+#else
+  *reinterpret_cast<uint4*>(to + at) = *reinterpret_cast<const uint4*>(from + at);
+#endif
+}
+
+__device__ __forceinline__ void wait_for_copies() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
+// A thread's vectors of a segment, without what lies outside the row: that is, outside
+// [begin, end) from its first vector.
+template <class T>
+__device__ __forceinline__ void copy_clipped(unsigned char* to, const unsigned char* from,
+                                             int begin, int end) {
+#pragma unroll 1
+  for (int at = 0; at < segment_bytes && at < end; at += line_bytes) {
+    if (at >= begin && at + 16 <= end) {
+      start_copy(to, from, at);
+      continue;
+    }
+#pragma unroll
+    for (int i = 0; i < 16; i += sizeof(T)) {
+      if (at + i >= begin && at + i < end) {
+        *reinterpret_cast<T*>(to + at + i) = *reinterpret_cast<const T*>(from + at + i);
+      }
+    }
+  }
+}
+
+// Copies the tile whose first element is `origin` bytes into the input, and returns where that
+// element now is. The caller puts a barrier after it.
+template <class T>
+__device__ __forceinline__ const unsigned char* stage(unsigned char* shared, const T* in,
+                                                      std::size_t origin, const TileSize& size,
+                                                      const Staging& staging) {
+  const auto* const source = reinterpret_cast<const unsigned char*>(in) + origin;
+  unsigned char* const tile = shared + reinterpret_cast<std::uintptr_t>(source) % sector_bytes;
+  const bool has_neighbours = origin - 16 < staging.inner_origins;
+
+#pragma unroll 1
+  for (unsigned number = threadIdx.x / segment_threads; number < size.rows * staging.segments.value;
+       number += tile_threads / segment_threads) {
+    const unsigned row = staging.segments.divide(number);
+    const unsigned segment = number - row * staging.segments.value;
+    const unsigned char* from = source + staging.from(row);
+    const int first = segment * segment_bytes + threadIdx.x % segment_threads * 16 -
+                      reinterpret_cast<std::uintptr_t>(from) % line_bytes;
+    unsigned char* const to = tile + static_cast<int>(staging.to(row) + first);
+    from += first;
+    const int end = size.row_length * sizeof(T) - first;
+    if (has_neighbours) {
+      if (first > -16 && end > 0) start_copy(to, from, 0);
+#pragma unroll
+      for (int at = line_bytes; at < segment_bytes; at += line_bytes) {
+        if (at < end) start_copy(to, from, at);
+      }
+    } else {
+      copy_clipped<T>(to, from, -first, end);
+    }
+  }
+  wait_for_copies();
+  return tile;
+}
+
+}  // namespace kstudy::ops::detail::reduction

@@ -1,0 +1,97 @@
+// Where one block leaves a partial result for another in the same launch. A slot says by itself
+// that it is full, so neither block needs a fence: an 8-byte access is never torn, and each word
+// carries a flag above its 32 bits of the result. All zeros is an empty slot.
+#pragma once
+
+#include <kstudy/operations.hpp>
+
+#include <cstdint>
+
+namespace kstudy::ops::detail::reduction {
+
+template <class A>
+class Slot {
+ public:
+  __device__ __forceinline__ void put(A result) {
+    std::uint32_t halves[word_count] = {};
+    __builtin_memcpy(halves, &result, sizeof(A));
+#pragma unroll
+    for (unsigned i = 0; i < word_count; ++i) words_[i] = flag | halves[i];
+  }
+
+  // Whether the slot was full, and so `result` is what was put there.
+  __device__ __forceinline__ bool peek(A& result) const {
+    std::uint32_t halves[word_count];
+    std::uint64_t full = flag;
+#pragma unroll
+    for (unsigned i = 0; i < word_count; ++i) {
+      const std::uint64_t word = words_[i];
+      halves[i] = static_cast<std::uint32_t>(word);
+      full &= word;
+    }
+    __builtin_memcpy(&result, halves, sizeof(A));
+    return full != 0;
+  }
+
+  __device__ __forceinline__ void clear() {
+#pragma unroll
+    for (unsigned i = 0; i < word_count; ++i) words_[i] = 0;
+  }
+
+ private:
+  static constexpr std::uint64_t flag = std::uint64_t{1} << 32;
+  static constexpr unsigned word_count = (sizeof(A) + 3) / 4;
+  volatile std::uint64_t words_[word_count];
+};
+
+// Leaves out the struct's padding.
+template <class Value>
+class Slot<Indexed<Value>> {
+ public:
+  __device__ __forceinline__ void put(Indexed<Value> result) {
+    value_.put(result.value);
+    index_.put(result.index);
+  }
+  __device__ __forceinline__ bool peek(Indexed<Value>& result) const {
+    const bool has_value = value_.peek(result.value);
+    return index_.peek(result.index) && has_value;
+  }
+  __device__ __forceinline__ void clear() {
+    value_.clear();
+    index_.clear();
+  }
+
+ private:
+  Slot<Value> value_;
+  Slot<std::int64_t> index_;
+};
+
+// Combines slots[first * stride], slots[(first + step) * stride], ... below slots[count * stride],
+// in that order, so a float sum has the same bits every time. It waits for `Batch` of them at a
+// time, and leaves them empty for the next launch.
+template <class Op, class Total, unsigned Batch, class A>
+__device__ __forceinline__ Total collect(Slot<A>* slots, unsigned stride, unsigned first,
+                                         unsigned step, unsigned count) {
+  Total total{Op::template identity<A>};
+#pragma unroll 1
+  for (; first < count; first += Batch * step) {
+    A partials[Batch];
+    for (bool arrived = false; !arrived;) {
+      arrived = true;
+#pragma unroll
+      for (unsigned i = 0; i < Batch; ++i) {
+        const unsigned number = first + i * step;
+        arrived &= slots[(number < count ? number : first) * stride].peek(partials[i]);
+      }
+    }
+#pragma unroll
+    for (unsigned i = 0; i < Batch; ++i) {
+      if (first + i * step >= count) break;
+      slots[(first + i * step) * stride].clear();
+      total = Op{}(total, Total{partials[i]});
+    }
+  }
+  return total;
+}
+
+}  // namespace kstudy::ops::detail::reduction

@@ -1,0 +1,1 @@
+studies += {'axis_reduction': ['naive', 'shuffle', 'tuned', 'vendor']}
