@@ -3,7 +3,7 @@
 : "${root:?}"
 
 build_packages=(g++ meson ninja-build pkg-config clang-19 llvm-19-dev libboost-context-dev
-  libcereal-dev libcli11-dev libfmt-dev libminizip-dev nlohmann-json3-dev doctest-dev)
+  libcereal-dev libcli11-dev libfmt-dev libminizip-dev zlib1g-dev nlohmann-json3-dev doctest-dev)
 amd_packages=(hipcc libamdhip64-dev librocprim-dev rocm-device-libs)
 if [ -e /dev/kfd ] && [ ! -e /opt/rocm ] && ! command -v hipcc >/dev/null; then
   build_packages+=("${amd_packages[@]}")

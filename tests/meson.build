@@ -1,5 +1,8 @@
 unit_test_sources = files('unit_main.cpp')
-unit_test_deps = [dependency('doctest', include_type: 'system'), harness_dep]
+# Debian's doctest describes itself only to CMake, but the header is all that it takes.
+doctest_dep = dependency('doctest', include_type: 'system', required: false)
+cxx.has_header('doctest/doctest.h', dependencies: doctest_dep, required: true)
+unit_test_deps = [doctest_dep, harness_dep]
 pytest_files = {'docs': files('test_docs.py'), 'layout': files('test_layout.py')}
 pytest_needs = [kstudy]
 
