@@ -3,7 +3,7 @@
 : "${root:?}"
 
 build_packages=(g++ meson ninja-build pkg-config clang-19 llvm-19-dev libboost-dev
-  libcereal-dev libcli11-dev libfmt-dev libminizip-dev nlohmann-json3-dev doctest-dev)
+  libcereal-dev libcli11-dev libfmt-dev libminizip-dev zlib1g-dev nlohmann-json3-dev doctest-dev)
 amd_packages=(hipcc libamdhip64-dev librocprim-dev rocm-device-libs)
 if [ -e /dev/kfd ] && [ ! -e /opt/rocm ] && ! command -v hipcc >/dev/null; then
   build_packages+=("${amd_packages[@]}")
@@ -20,8 +20,10 @@ MESSAGE
 }
 
 # The version that apt would install. Empty if it has none, or has no package lists yet.
+# Without the option, a name that apt does not know, such as g++, is a regular expression.
 candidate() {
-  LC_ALL=C apt-cache policy "$1" 2>/dev/null | sed -n 's/^ *Candidate: \([0-9]*:\)\?\([0-9]\)/\2/p'
+  LC_ALL=C apt-cache policy "$1" -o APT::Cmd::Pattern-Only=true 2>/dev/null |
+    sed -n 's/^ *Candidate: \([0-9]*:\)\?\([0-9]\)/\2/p'
 }
 
 # require_version PACKAGE LEAST COMMAND...: the command prints the version that is here already.

@@ -169,4 +169,4 @@ constexpr const char* description = "Lane exchange and arithmetic in AMDGCN or P
 
 }  // namespace
 
-KSTUDY_VARIANT(reduction, inline_asm, launch, description);
+KSTUDY_VARIANT(reduction, inline_asm, launch, description, kstudy::with_bf16);
