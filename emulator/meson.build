@@ -31,7 +31,8 @@ code_lib = static_library('emulator-code', 'code/math_functions.cpp', 'code/modu
 
 machine_parts = {
   'checks': files('checks/findings.cpp', 'checks/memory.cpp', 'checks/ordering.cpp',
-    'checks/races.cpp', 'checks/shadow.cpp', 'checks/streams.cpp', 'checks/undefined.cpp'),
+    'checks/race_messages.cpp', 'checks/races.cpp',
+    'checks/shadow.cpp', 'checks/streams.cpp', 'checks/undefined.cpp'),
   'counters': files('counters/cost_model.cpp', 'counters/requests.cpp', 'counters/tally.cpp'),
   'machine': files('machine/access.cpp', 'machine/atomic_values.cpp', 'machine/calls.cpp',
     'machine/collectives.cpp', 'machine/control.cpp', 'machine/device.cpp', 'machine/library.cpp',

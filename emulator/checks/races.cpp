@@ -1,11 +1,7 @@
 #include "emulator/checks/races.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
-
-#include "emulator/checks/memory.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -144,65 +140,84 @@ void Races::check(const Watched& memory, const Request& request, const BlockOrde
   const Horizon horizon = memory.is_shared
                               ? Horizon{barrier, barrier, barrier}
                               : Horizon{make_stamp(kernel_start), make_stamp(block.slice), barrier};
-  switch (request.use) {
-    case Use::read:
-      return check_lanes<Use::read>(memory, request, block, horizon);
-    case Use::write:
-      return check_lanes<Use::write>(memory, request, block, horizon);
-    case Use::update:
-      return check_lanes<Use::update>(memory, request, block, horizon);
+  const Epoch now = request.manner == Manner::in_flight ? in_flight_epoch : streams_.now;
+  const Stamp stamp = make_stamp(now, 0, request.place, request.manner);
+  for (Lanes rest = request.lanes; rest != 0;) {
+    const Lanes before = rest;
+    if (request.manner == Manner::plain) {
+      rest = request.use == Use::read
+                 ? record_quiet_lanes<Use::read>(memory, request, rest, horizon, stamp)
+                 : record_quiet_lanes<Use::write>(memory, request, rest, horizon, stamp);
+    }
+    if (rest != before) continue;
+    check_lane(memory, request, first_lane(rest), block, horizon, stamp);
+    rest &= rest - 1;
   }
 }
 
+// Most lanes make a plain access to a page that no other stream and no atomic has touched, and meet
+// only accesses that are plainly ordered. This records those, and returns the rest from the first
+// that is not so.
 template <Use use>
-void Races::check_lanes(const Watched& memory, const Request& request, const BlockOrder& block,
-                        const Horizon& wanted) {
-  const Horizon horizon = wanted;  // a copy, which no store of a stamp can change
-  const unsigned timeline = memory.is_shared ? shared_timeline : streams_.active_timeline();
-  const Epoch now = request.manner == Manner::in_flight ? in_flight_epoch : streams_.now;
-  const Stamp first_stamp = make_stamp(now, 0, request.place, request.manner);
-  const unsigned first_thread = request.wave * wave_size_;
-  const unsigned bytes = request.bytes;
-  const bool is_plain = request.manner == Manner::plain;
-
-  // Most lanes use the page of the lane before, which no other stream has touched, and meet only
-  // accesses that are plainly ordered. They take no call.
-  Track* track = nullptr;
-  std::size_t page = SIZE_MAX;
-  std::size_t inside_a_cell = 0;
-  for (const unsigned lane : EachLane(request.lanes)) {
-    const std::size_t offset = request.offsets[lane];
-    const unsigned thread = first_thread + lane;
-    const Stamp stamp{static_cast<std::uint64_t>(first_stamp) | thread << thread_shift};
-    if (offset >> page_shift != page || (offset & inside_a_cell) != 0) {
-      track = memory.shadow->page(offset, memory.shadow_bytes);
-      const bool alone = track != nullptr && track->timeline == timeline && track->next == nullptr;
-      if (alone && ((offset | bytes) & low_bits(track->shift)) == 0) {
-        track->latest = streams_.now;
-      } else {
-        track = &own_track({memory, offset, bytes, use, stamp}, timeline);
-      }
-      page = alone ? offset >> page_shift : SIZE_MAX;
-      inside_a_cell = low_bits(track->shift);
-    }
-    const std::size_t first = offset % page_bytes >> track->shift;
-    const std::size_t end = std::min(offset % page_bytes + bytes, page_bytes) >> track->shift;
-    for (std::size_t cell = first; cell < end; ++cell) {
-      const auto is_quiet = [&](unsigned plane) {
-        return horizon.plainly_orders(track->at(plane, cell), thread);
-      };
-      if (is_plain && !track->planes[updates] && is_quiet(writes) && is_quiet(reads) &&
-          (use == Use::read || is_quiet(other_reads))) [[likely]] {
-        track->plane(use == Use::read ? reads : writes)[cell] = stamp;
-        continue;
-      }
-      const Access access{memory, offset, bytes, use, stamp};
-      if (use != Use::read || track->planes[updates] || !is_quiet(writes)) {
-        check_cell(access, request, block, horizon, *track, cell);
-      }
-      record(access, request, block, horizon, *track, cell);
-    }
+Lanes Races::record_quiet_lanes(const Watched& memory, const Request& request, Lanes lanes,
+                                const Horizon horizon, Stamp first_stamp) {
+  const std::uint64_t* offsets = request.offsets;
+  const std::size_t page_start = offsets[first_lane(lanes)] / page_bytes * page_bytes;
+  Track* track = memory.shadow->page(page_start, memory.shadow_bytes);
+  if (track == nullptr || track->timeline != timeline_of(memory) || track->next != nullptr ||
+      track->planes[updates]) {
+    return lanes;
   }
+  static constexpr std::array<Stamp, page_bytes> untouched{};
+  const auto stamps = [&](Plane plane) {
+    return track->planes[plane] ? track->planes[plane].get() : untouched.data();
+  };
+  Stamp* own = track->plane(use == Use::read ? reads : writes);
+  const Stamp* opposite = stamps(use == Use::read ? writes : reads);
+  const Stamp* second_reads = use == Use::read ? untouched.data() : stamps(other_reads);
+  const unsigned shift = track->shift;
+  const std::size_t bytes = request.bytes;
+  const unsigned first_thread = request.wave * wave_size_;
+  if ((bytes & low_bits(shift)) != 0) return lanes;
+  track->latest = streams_.now;
+
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const unsigned thread = first_thread + first_lane(lanes);
+    const std::size_t offset = offsets[first_lane(lanes)] - page_start;
+    if (offset > page_bytes - bytes || (offset & low_bits(shift)) != 0) break;
+    std::size_t cell = offset >> shift;
+    do {
+      if (std::max({own[cell], opposite[cell], second_reads[cell]}) >= horizon.floor &&
+          !(horizon.plainly_orders(own[cell], thread) &&
+            horizon.plainly_orders(opposite[cell], thread) &&
+            horizon.plainly_orders(second_reads[cell], thread))) {
+        return lanes;
+      }
+      own[cell] = with_thread(first_stamp, thread);
+    } while (++cell << shift < offset + bytes);
+  }
+  return lanes;
+}
+
+void Races::check_lane(const Watched& memory, const Request& request, unsigned lane,
+                       const BlockOrder& block, const Horizon& horizon, Stamp first_stamp) {
+  const unsigned thread = request.wave * wave_size_ + lane;
+  const Access access{memory, request.offsets[lane], request.bytes, request.use,
+                      with_thread(first_stamp, thread)};
+  Track& track = own_track(access, timeline_of(memory));
+  const std::size_t first = access.offset % page_bytes;
+  const std::size_t end = std::min(first + access.bytes, page_bytes) >> track.shift;
+  for (std::size_t cell = first >> track.shift; cell < end; ++cell) {
+    if (access.use != Use::read || track.planes[updates] ||
+        !horizon.plainly_orders(track.at(writes, cell), thread)) {
+      check_cell(access, request, block, horizon, track, cell);
+    }
+    record(access, request, block, horizon, track, cell);
+  }
+}
+
+unsigned Races::timeline_of(const Watched& memory) const {
+  return memory.is_shared ? shared_timeline : streams_.active_timeline();
 }
 
 void Races::check_cell(const Access& access, const Request& request, const BlockOrder& block,
@@ -329,51 +344,6 @@ bool Races::signals_order(const Access& access, Stamp earlier, Use use, const Bl
   return signals.order(block_of(access, earlier, block), past(earlier, use), block.number,
                        block.moment(thread.wave, lane_bit(thread.lane), streams_.now + 1),
                        needs_second_fence);
-}
-
-std::string Races::what_lacks(const Access& access, Stamp earlier, Use use,
-                              const BlockOrder& block) const {
-  if (manner_of(earlier) == Manner::in_flight) {
-    return "and the first is an asynchronous copy, which lands only when its thread waits for it";
-  }
-  if (block_of(access, earlier, block) != block.number) {
-    if (signals_order(access, earlier, use, block, false)) {
-      return "with no __threadfence between seeing the flag and this read, which may so find a "
-             "stale line in its cache";
-    }
-    if (manner_of(earlier) == Manner::block_atomic ||
-        manner_of(access.stamp) == Manner::block_atomic) {
-      return "and an atomic of block scope does not hold against other blocks";
-    }
-    return "and blocks run in any order: use an atomic, a fence and a counter, or a second kernel";
-  }
-  const Thread later = thread_in(access.stamp);
-  if (thread_in(earlier).wave != later.wave) return "with no barrier between";
-  const WaveCall* call = block.call_with_wrong_mask(past(earlier, use), later);
-  if (call == nullptr) return "with no __syncwarp or barrier between";
-  const unsigned left_out = has_lane(call->mask, later.lane) ? thread_in(earlier).lane : later.lane;
-  return fmt::format("and the mask {:#010x} of the __syncwarp at {} leaves out lane {}", call->mask,
-                     place_text((*streams_.operation_at(streams_.now).places)[call->place]),
-                     left_out);
-}
-
-Actor Races::actor_of(Stamp stamp, unsigned timeline) const {
-  if (timeline == host_timeline) return {host_places_[place_of(stamp)]};
-  const Operation& operation = streams_.operation_at(epoch_of(stamp));
-  if (operation.places == nullptr) return {operation.place, operation.what};
-  const Place* place = &(*operation.places)[place_of(stamp)];
-  if (operation.slices.empty()) return {place, operation.what};
-  return {place, nullptr, index_of(operation.slice_at(epoch_of(stamp)).block, operation.grid),
-          index_of(thread_of(stamp), operation.block)};
-}
-
-std::string Races::describe(const Access& access, const Actor& first, Use use,
-                            const Actor& second) const {
-  static constexpr std::array verbs{"reads", "writes", "atomically updates"};
-  return fmt::format("{} {} and {} {} {}", name_of(first), verbs[static_cast<int>(use)],
-                     name_of(second), verbs[static_cast<int>(access.use)],
-                     describe_range(*access.memory.name, SIZE_MAX,
-                                    access.offset - access.memory.first_byte, access.bytes));
 }
 
 }  // namespace kstudy::emulator

@@ -75,8 +75,11 @@ class Races {
   struct Horizon;
 
   template <Use use>
-  void check_lanes(const Watched& memory, const Request& request, const BlockOrder& block,
-                   const Horizon& horizon);
+  Lanes record_quiet_lanes(const Watched& memory, const Request& request, Lanes lanes,
+                           Horizon horizon, Stamp first_stamp);
+  void check_lane(const Watched& memory, const Request& request, unsigned lane,
+                  const BlockOrder& block, const Horizon& horizon, Stamp first_stamp);
+  unsigned timeline_of(const Watched& memory) const;
   Track& own_track(const Access& access, unsigned timeline);
   void check_other_stream(const Access& access, const Track& track);
   void check_cell(const Access& access, const Request& request, const BlockOrder& block,

@@ -28,6 +28,9 @@ constexpr Stamp make_stamp(Epoch when, std::uint64_t thread = 0, std::uint64_t p
   return Stamp{when << epoch_shift | thread << thread_shift | place << 3 |
                static_cast<unsigned>(manner)};
 }
+constexpr Stamp with_thread(Stamp of_thread_0, std::uint64_t thread) {
+  return Stamp{static_cast<std::uint64_t>(of_thread_0) | thread << thread_shift};
+}
 constexpr Epoch epoch_of(Stamp stamp) { return static_cast<std::uint64_t>(stamp) >> epoch_shift; }
 constexpr unsigned thread_of(Stamp stamp) {
   return static_cast<unsigned>(stamp) >> thread_shift & 1023;

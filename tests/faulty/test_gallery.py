@@ -13,6 +13,7 @@ BATCHES = gallery.batches(BACKEND)
 EXHIBITS = [exhibit for batch in BATCHES.values() for exhibit in batch]
 MARKED = [exhibit for exhibit in EXHIBITS if exhibit.markers and BACKEND == "cpu"]
 
+# All but index_overflow, which only a huge case shows; tests/emulator/test_sampling.py has those.
 KINDS = set(
     """wrong_result unwritten_output input_modified out_of_bounds misaligned race
     uninitialized_read divergent_barrier inactive_lane launch_error nondeterministic

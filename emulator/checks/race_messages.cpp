@@ -1,0 +1,54 @@
+// What a race's finding says: who met whom, and what is missing between them.
+#include <fmt/core.h>
+
+#include "emulator/checks/memory.hpp"
+#include "emulator/checks/races.hpp"
+
+namespace kstudy::emulator {
+
+std::string Races::what_lacks(const Access& access, Stamp earlier, Use use,
+                              const BlockOrder& block) const {
+  if (manner_of(earlier) == Manner::in_flight) {
+    return "and the first is an asynchronous copy, which lands only when its thread waits for it";
+  }
+  if (block_of(access, earlier, block) != block.number) {
+    if (signals_order(access, earlier, use, block, false)) {
+      return "with no __threadfence between seeing the flag and this read, which may so find a "
+             "stale line in its cache";
+    }
+    if (manner_of(earlier) == Manner::block_atomic ||
+        manner_of(access.stamp) == Manner::block_atomic) {
+      return "and an atomic of block scope does not hold against other blocks";
+    }
+    return "and blocks run in any order: use an atomic, a fence and a counter, or a second kernel";
+  }
+  const Thread later = thread_in(access.stamp);
+  if (thread_in(earlier).wave != later.wave) return "with no barrier between";
+  const WaveCall* call = block.call_with_wrong_mask(past(earlier, use), later);
+  if (call == nullptr) return "with no __syncwarp or barrier between";
+  const unsigned left_out = has_lane(call->mask, later.lane) ? thread_in(earlier).lane : later.lane;
+  return fmt::format("and the mask {:#010x} of the __syncwarp at {} leaves out lane {}", call->mask,
+                     place_text((*streams_.operation_at(streams_.now).places)[call->place]),
+                     left_out);
+}
+
+Actor Races::actor_of(Stamp stamp, unsigned timeline) const {
+  if (timeline == host_timeline) return {host_places_[place_of(stamp)]};
+  const Operation& operation = streams_.operation_at(epoch_of(stamp));
+  if (operation.places == nullptr) return {operation.place, operation.what};
+  const Place* place = &(*operation.places)[place_of(stamp)];
+  if (operation.slices.empty()) return {place, operation.what};
+  return {place, nullptr, index_of(operation.slice_at(epoch_of(stamp)).block, operation.grid),
+          index_of(thread_of(stamp), operation.block)};
+}
+
+std::string Races::describe(const Access& access, const Actor& first, Use use,
+                            const Actor& second) const {
+  static constexpr std::array verbs{"reads", "writes", "atomically updates"};
+  return fmt::format("{} {} and {} {} {}", name_of(first), verbs[static_cast<int>(use)],
+                     name_of(second), verbs[static_cast<int>(access.use)],
+                     describe_range(*access.memory.name, SIZE_MAX,
+                                    access.offset - access.memory.first_byte, access.bytes));
+}
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,74 @@
+// Faults that only a huge case shows, and right kernels that a sample must not blame. Each reads or
+// writes the buffers of a transpose of bytes; test_sampling.py looks at findings and counters
+// alone.
+#include <cassert>
+#include <kstudy/transpose.hpp>
+
+namespace {
+
+using Byte = std::uint8_t;
+using Problem = kstudy::Transpose<Byte>;
+
+__global__ void rows_by_unsigned(Byte* out, const Byte* in, unsigned cols) {
+  const Byte* row = in + blockIdx.x * cols;  // wraps
+  out[std::size_t{blockIdx.x} * cols + threadIdx.x] = row[threadIdx.x];
+}
+
+__global__ void rows_by_int(Byte* out, int cols) {
+  const int first = blockIdx.x * cols;  // wraps
+  out[first] = 0;
+}
+
+__global__ void loop_by_unsigned(Byte* out, std::size_t count) {
+  for (unsigned i = threadIdx.x; i < count; i += blockDim.x) out[i] = 0;  // wraps
+}
+
+__global__ void copy_with_stride(Byte* out, const Byte* in, std::size_t count) {
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  for (std::size_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride)
+    out[i] = in[i];
+}
+
+__global__ void hash(Byte* out, const Byte* in, std::size_t count) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = in[(i * 2654435761U + 12345) % count] + in[i * 40503U * 40503U >> 4];
+}
+
+__global__ void one_row_too_many(Byte* out, std::size_t cols) {
+  out[(blockIdx.x + std::size_t{1}) * cols] = 0;
+}
+
+__global__ void trusts_its_data(Byte* out, const Byte* in, std::size_t cols) {
+  assert(cols == 65536);
+  assert(in[blockIdx.x * cols] != 0 || blockIdx.x == 0);
+  out[blockIdx.x * cols + in[0] - 1] = 0;
+}
+
+void unsigned_product(const Problem& p, kstudy::Gpu&) {
+  rows_by_unsigned<<<p.rows, 32>>>(p.out, p.in, p.cols);
+}
+void int_product(const Problem& p, kstudy::Gpu&) { rows_by_int<<<p.rows, 1>>>(p.out, p.cols); }
+void unsigned_counter(const Problem& p, kstudy::Gpu&) {
+  loop_by_unsigned<<<1, 64>>>(p.out, p.rows * p.cols);
+}
+void hashed(const Problem& p, kstudy::Gpu&) {
+  hash<<<1 << 20, 256>>>(p.out, p.in, p.rows * p.cols);
+}
+void last_block(const Problem& p, kstudy::Gpu&) { one_row_too_many<<<p.rows, 1>>>(p.out, p.cols); }
+void by_data(const Problem& p, kstudy::Gpu&) {
+  trusts_its_data<<<p.rows, 1>>>(p.out, p.in, p.cols);
+}
+
+void by_device(const Problem& p, kstudy::Gpu& gpu) {
+  copy_with_stride<<<gpu.compute_units, 256>>>(p.out, p.in, p.rows * p.cols);
+}
+
+}  // namespace
+
+KSTUDY_VARIANT(transpose, unsigned_product, unsigned_product, "A row's offset in 32 bits");
+KSTUDY_VARIANT(transpose, int_product, int_product, "A row's offset in an int");
+KSTUDY_VARIANT(transpose, unsigned_counter, unsigned_counter, "A loop's index in 32 bits");
+KSTUDY_VARIANT(transpose, hashed, hashed, "Hashes that wrap on purpose");
+KSTUDY_VARIANT(transpose, last_block, last_block, "The last block writes past the end");
+KSTUDY_VARIANT(transpose, by_data, by_data, "An index that only true data keeps in range");
+KSTUDY_VARIANT(transpose, by_device, by_device, "A grid as large as the device");

@@ -1,0 +1,151 @@
+// Undefined values: reported where they matter, and only there. "blamed" marks the lines to be
+// reported.
+#include "probe.hpp"
+
+namespace {
+
+__global__ void set_on_one_path(int* out, int flag) {
+  int value;  // blamed
+  if (flag != 0) value = 1;
+  *out = value;  // blamed
+}
+
+__global__ void declared_in_a_loop(int* out) {
+  for (int turn = 0; turn < 2; ++turn) {
+    int value;  // blamed
+    if (turn == 0) value = 1;
+    out[turn] = value;  // blamed
+  }
+}
+
+__global__ void half_filled_array(int* out, int index) {
+  int cells[8];  // blamed
+  for (int i = 0; i < 4; ++i) cells[i] = i;
+  *out = cells[index];  // blamed
+}
+
+__global__ void unwritten_index(int* out, const int* in) {
+  __shared__ int order[2];
+  order[0] = 0;
+  *out = in[order[1]];  // blamed
+}
+
+__global__ void barrier_on_a_guess() {
+  __shared__ int more;
+  if (more != 0) __syncthreads();  // blamed
+}
+
+// The poison is a NaN, which loses every comparison, so the value comes out right.
+__global__ void maximum_by_a_branch(float* out, unsigned writers) {
+  __shared__ float cells[32];
+  if (threadIdx.x < writers) cells[threadIdx.x] = 1;
+  for (unsigned step = 16; step > 0; step /= 2) {
+    __syncthreads();
+    const unsigned t = threadIdx.x;
+    if (t < step && cells[t + step] > cells[t]) cells[t] = cells[t + step];  // blamed
+  }
+  if (threadIdx.x == 0) *out = cells[0];  // blamed
+}
+
+__global__ void loop_of_unknown_length(int* out) {
+  int count;                                   // blamed
+  for (int i = 0; i < count; ++i) out[i] = i;  // blamed
+}
+
+// On 64 lanes the first step reads lanes that do not exist, in all but lane 0.
+__global__ void best_of_32(int* out) {
+  int value = threadIdx.x * 7 % 32;
+  int index = threadIdx.x;
+  for (int step = 16; step > 0; step /= 2) {
+    const int other_value = __shfl_down(value, step);
+    const int other_index = __shfl_down(index, step);
+    if (other_value > value || (other_value == value && other_index < index)) {
+      value = other_value;
+      index = other_index;
+    }
+  }
+  if (threadIdx.x == 0) *out = index;
+}
+
+__global__ void guard_comes_last(int* out) {
+  int value = threadIdx.x;
+  const int other = __shfl_down(value, 4);
+  if (other > value && threadIdx.x + 4 < blockDim.x) value = other;
+  out[threadIdx.x] = value;
+}
+
+__global__ void one_byte_of_a_word(unsigned* out, unsigned shift) {
+  __shared__ unsigned word;
+  reinterpret_cast<unsigned char*>(&word)[1] = 5;
+  *out = word >> shift & 0xff;  // blamed
+}
+
+__global__ void unused_part_of_a_tile(int* out) {
+  __shared__ int tile[32];
+  int mine;
+  if (threadIdx.x < 8) mine = 1;
+  tile[threadIdx.x] = mine;
+  __syncthreads();
+  if (threadIdx.x < 8) out[threadIdx.x] = tile[7 - threadIdx.x];
+}
+
+struct Pair {
+  char tag;
+  double value;
+};
+
+__global__ void fill_members(Pair* pairs) {
+  pairs[0].tag = 1;
+  pairs[0].value = 2;
+  Pair local;
+  local.tag = 3;
+  local.value = 4;
+  pairs[1] = local;
+}
+
+__global__ void write_first(int* cells) { cells[0] = 1; }
+
+__global__ void copy_cell(int* out, const int* cell) {
+  *out = *cell;  // blamed
+}
+
+void copy_from_fresh_memory(kstudy::Gpu& gpu, int index) {
+  int* cells = nullptr;
+  kstudy::check(hipMalloc(&cells, 2 * sizeof(int)));
+  write_first<<<1, 1>>>(cells);
+  copy_cell<<<1, 1>>>(gpu.scratch<int>(1), cells + index);
+  kstudy::check(hipFree(cells));
+}
+
+}  // namespace
+
+PROBE(set_on_the_path_taken) { set_on_one_path<<<1, 1>>>(gpu.scratch<int>(1), 1); }
+PROBE(set_on_the_other_path) { set_on_one_path<<<1, 1>>>(gpu.scratch<int>(1), 0); }
+PROBE(set_in_the_last_turn) { declared_in_a_loop<<<1, 1>>>(gpu.scratch<int>(2)); }
+PROBE(set_element) { half_filled_array<<<1, 1>>>(gpu.scratch<int>(1), 3); }
+PROBE(unset_element) { half_filled_array<<<1, 1>>>(gpu.scratch<int>(1), 4); }
+PROBE(in_an_address) { unwritten_index<<<1, 1>>>(gpu.scratch<int>(1), gpu.scratch<int>(1)); }
+PROBE(before_a_barrier) { barrier_on_a_guess<<<1, 32>>>(); }
+PROBE(all_candidates_written) { maximum_by_a_branch<<<1, 32>>>(gpu.scratch<float>(1), 32); }
+PROBE(in_a_branch_not_taken) { maximum_by_a_branch<<<1, 32>>>(gpu.scratch<float>(1), 31); }
+PROBE(as_a_loop_count) { loop_of_unknown_length<<<1, 1>>>(gpu.scratch<int>(1)); }
+PROBE(dropped_by_a_later_guard) { guard_comes_last<<<1, 8>>>(gpu.scratch<int>(8)); }
+PROBE(written_byte) { one_byte_of_a_word<<<1, 1>>>(gpu.scratch<unsigned>(1), 8); }
+PROBE(unwritten_byte) { one_byte_of_a_word<<<1, 1>>>(gpu.scratch<unsigned>(1), 16); }
+PROBE(stored_and_never_read) { unused_part_of_a_tile<<<1, 32>>>(gpu.scratch<int>(8)); }
+PROBE(written_by_an_earlier_kernel) { copy_from_fresh_memory(gpu, 0); }
+PROBE(fresh_from_malloc) { copy_from_fresh_memory(gpu, 1); }
+
+PROBE(dropped_after_a_branch) {
+  int* index = gpu.scratch<int>(1);
+  best_of_32<<<1, 32>>>(index);
+  EXPECT(read_back(index) == 9);  // 9 * 7 = 63, which leaves 31
+}
+
+PROBE(padding_reaches_the_host) {
+  Pair* pairs = nullptr;
+  kstudy::check(hipMalloc(&pairs, 2 * sizeof(Pair)));
+  fill_members<<<1, 1>>>(pairs);
+  EXPECT(read_back(pairs).value + read_back(pairs + 1).value == 6);
+  kstudy::check(hipFree(pairs));
+}
