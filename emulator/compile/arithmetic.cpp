@@ -222,6 +222,16 @@ Operand compute_float(Builder& code, Opcode opcode, llvm::Type* type, Operands o
   llvm::Type* wide = computed_as(type);
   for (Operand& operand : operands) operand = resize_float(code, operand, type, wide);
   operands.resize(3, Operand::none);
+  if (opcode == Opcode::float_fma && type->isBFloatTy()) {
+    // A double would lose a tiny addend, which decides a tie.
+    const Operand sum = code.compute({.opcode = Opcode::rounded,
+                                      .detail = 4 * static_cast<int>(Format::bf16),
+                                      .extra = static_cast<std::uint32_t>(Rounded::fma),
+                                      .a = operands[0],
+                                      .b = operands[1],
+                                      .c = operands[2]});
+    return resize_float(code, sum, wide, type);
+  }
   return resize_float(code,
                       code.compute(opcode, width_of(wide), operands[0], operands[1], operands[2]),
                       wide, type);
@@ -229,9 +239,19 @@ Operand compute_float(Builder& code, Opcode opcode, llvm::Type* type, Operands o
 
 Operand float_to_integer(Builder& code, Operand value, llvm::Type* from, unsigned bits,
                          bool is_signed) {
+  // A narrow integer is cut from a 32-bit one, and so does not saturate.
+  if (bits < 32)
+    return code.compute(Opcode::copy, bits, float_to_integer(code, value, from, 32, is_signed));
   llvm::Type* wide = computed_as(from);
-  return code.convert(is_signed ? Opcode::float_to_signed : Opcode::float_to_unsigned,
-                      width_of(wide), bits, resize_float(code, value, from, wide));
+  value = resize_float(code, value, from, wide);
+  const Operand result = code.convert(
+      is_signed ? Opcode::float_to_signed : Opcode::float_to_unsigned, width_of(wide), bits, value);
+  if (code.wave_size == 64 || (!from->isDoubleTy() && bits != 64)) return result;
+  // Where either side has 64 bits, NVIDIA turns a NaN into the top bit alone instead of 0.
+  const Operand is_nan =
+      code.compare(Opcode::float_compare, width_of(wide), value, value, llvm::CmpInst::FCMP_UNO);
+  return code.compute(Opcode::select, 64, is_nan, code.number(std::uint64_t{1} << (bits - 1)),
+                      result);
 }
 
 std::optional<Operand> call_math(Builder& code, llvm::StringRef name, llvm::Type* type,

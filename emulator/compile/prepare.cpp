@@ -90,17 +90,6 @@ void remove_unused_values(llvm::Function& function) {
   }
 }
 
-// Assembly gives `undef` to a lane that has no source, and folding would pick a value for it.
-void keep_undefined_choices(llvm::Function& function) {
-  for (llvm::SelectInst* select : all_of_kind<llvm::SelectInst>(function)) {
-    llvm::IRBuilder<> builder(select);
-    for (llvm::Use& choice : select->operands()) {
-      if (!llvm::isa<llvm::UndefValue>(choice) || !choice->getType()->isIntegerTy()) continue;
-      choice = unset_value(builder, choice->getType(), "a register");
-    }
-  }
-}
-
 // Both vendors' compilers turn a * b + c into one operation, with one rounding.
 void fuse_multiply_adds(llvm::Function& function) {
   for (llvm::BinaryOperator* sum : all_of_kind<llvm::BinaryOperator>(function)) {
@@ -244,7 +233,6 @@ void Preparer::prepare(llvm::Function& function, bool is_kernel) {
   fold_constants(function);
 
   lower_vendor_code(function);
-  keep_undefined_choices(function);
   expand_all_copies(function);
   fold_constants(function);
   drop_keep_markers(function);

@@ -1,4 +1,7 @@
 // The PTX instructions that only compute, and PTX's syntax.
+#include <hip/hip_bf16.h>
+#include <hip/hip_fp16.h>
+
 #include "operands.hpp"
 
 namespace {
@@ -98,6 +101,20 @@ __global__ void conversions() {
   EXPECT(LONG("{.reg .b32 r<2>; mov.b64 {r0, r1}, %1; mov.b64 %0, {r1, r0};}", 5) == 5ULL << 32);
 }
 
+// Corners of C++ and of CUDA's functions, as an H100 computes them. `one` keeps them from folding.
+__global__ void corners(float one) {
+  const float nan = (one - 1) * INFINITY;
+  EXPECT(__float2ll_rz(nan) == INT64_MIN && __double2int_rn(nan) == INT32_MIN);
+  EXPECT(__float2int_rz(nan) == 0 && static_cast<short>(32768 * one) == -32768);
+  EXPECT(__half2short_rz(4e4F * one) == 32767 && __half2ushort_rz(-one) == 0);
+  EXPECT(__fdividef(0x1p127F, 0x1p127F * one) == 0);
+  EXPECT(__shfl_xor_sync(~0U, threadIdx.x, 33) == (threadIdx.x ^ 1));
+  // -0.625 * -3.8125 is a tie, which the tiny addend decides.
+  EXPECT(WORD("fma.rn.bf16x2 %0, %1, %2, %3;", 0xbf20, 0xc074, bits(one) >> 17) == 0x4019);
+  EXPECT(float(__hfma(__hip_bfloat16(-.625F), __hip_bfloat16(-3.8125F),
+                      __hip_bfloat16(1e-25F * one))) == 2.390625F);
+}
+
 __global__ void predicates_and_branches() {
 #define HOLDS(test, ...) WORD("{.reg .pred p, q; " test "; selp.u32 %0, 1, 0, p;}", __VA_ARGS__)
   EXPECT(HOLDS("setp.lt.s32 p, %1, %2", -1U, 0) == 1);
@@ -131,6 +148,7 @@ void launch(const kstudy::Transpose<float>& p, kstudy::Gpu&) {
   bit_fields<<<1, 1>>>();
   floats<<<1, 1>>>();
   conversions<<<1, 1>>>();
+  corners<<<1, 32>>>(1);
   predicates_and_branches<<<1, 40>>>();
   finish(p);
 }

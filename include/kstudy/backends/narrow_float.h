@@ -146,7 +146,13 @@ KSTUDY_BINARY(__hmin, __hmin2, fminf(a, b))
 KSTUDY_BINARY(__hmax, __hmax2, fmaxf(a, b))
 KSTUDY_BINARY(__hmin_nan, __hmin2_nan, __builtin_isunordered(float(a), float(b)) ? NAN : fminf(a, b))
 KSTUDY_BINARY(__hmax_nan, __hmax2_nan, __builtin_isunordered(float(a), float(b)) ? NAN : fmaxf(a, b))
-KSTUDY_TERNARY(__hfma, __hfma2, fma(double(a), double(b), double(c)))
+// The product is exact. An addend too small for a double's sum must still decide a tie.
+KSTUDY_BOTH double kstudy_fused(KSTUDY_ONE a, KSTUDY_ONE b, KSTUDY_ONE c) {
+  const double product = double(a) * double(b), nudge = fabs(product) * 0x1p-40;
+  const bool is_tiny = double(c) != 0 && fabs(double(c)) < nudge && nudge < INFINITY;
+  return product + (is_tiny ? copysign(nudge, double(c)) : double(c));
+}
+KSTUDY_TERNARY(__hfma, __hfma2, kstudy_fused(a, b, c))
 KSTUDY_TERNARY(__hfma_sat, __hfma2_sat, fminf(fmaxf(__hfma(a, b, c), 0), 1))
 KSTUDY_TERNARY(__hfma_relu, __hfma2_relu, __hmax_nan(__hfma(a, b, c), KSTUDY_ONE(0.0F)))
 

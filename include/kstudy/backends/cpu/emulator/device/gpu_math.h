@@ -95,6 +95,11 @@ __device__ inline float __tanf(float x) { return tanf(x); }
 __device__ inline float __tanhf(float x) { return tanhf(x); }
 __device__ inline void __sincosf(float x, float* sine, float* cosine) { sincosf(x, sine, cosine); }
 __device__ inline float __frsqrt_rn(float x) { return rsqrtf(x); }
-__device__ inline float __fdividef(float x, float y) { return x / y; }
+__device__ inline float __fdividef(float x, float y) {
+#ifdef __CUDA_ARCH__
+  if (fabsf(y) > 0x1p126F) return x * copysignf(0, y);  // the reciprocal underflows
+#endif
+  return x / y;
+}
 __device__ inline float fdividef(float x, float y) { return x / y; }
 __device__ inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }

@@ -18,8 +18,13 @@
   KSTUDY_NARROW_INTEGER(T, word, format, r, mode, unsigned, uint)                         \
   KSTUDY_NARROW_INTEGER(T, word, format, r, mode, long long, ll)                          \
   KSTUDY_NARROW_INTEGER(T, word, format, r, mode, unsigned long long, ull)                \
-  __device__ inline short __##word##2short_##r(T a) { return whole##f(a); }               \
-  __device__ inline unsigned short __##word##2ushort_##r(T a) { return whole##f(a); }     \
+  __device__ inline short __##word##2short_##r(T a) {                                     \
+    return __builtin_elementwise_max(__builtin_elementwise_min(int(whole##f(a)), 32767),  \
+                                     -32768);                                             \
+  }                                                                                       \
+  __device__ inline unsigned short __##word##2ushort_##r(T a) {                           \
+    return __builtin_elementwise_min(unsigned(whole##f(a)), 65535U);                      \
+  }                                                                                       \
   __device__ inline int __##word##2int_##r(T a) { return whole##f(a); }                   \
   __device__ inline unsigned __##word##2uint_##r(T a) { return whole##f(a); }             \
   __device__ inline long long __##word##2ll_##r(T a) { return whole##f(a); }              \

@@ -15,6 +15,9 @@ __device__ void shuffle(T& value, int operand, int width, LaneMask mask) {
   constexpr int bytes = sizeof(T) - Offset < 8 ? sizeof(T) - Offset : 8;
   detail::Bits<char[bytes]> word = 0;
   __builtin_memcpy(&word, reinterpret_cast<char*>(&value) + Offset, bytes);
+#ifdef __CUDA_ARCH__
+  operand &= 31;  // the instruction reads no more of it
+#endif
   word = __kstudy_shuffle(Mode, word, bytes, operand, width, mask, Masked);
   __builtin_memcpy(reinterpret_cast<char*>(&value) + Offset, &word, bytes);
   if constexpr (Offset + bytes < sizeof(T)) {
