@@ -6,6 +6,14 @@ project('kstudy', 'cpp',
     'pkgconfig.relocatable=true'],
 )
 
+# Installed files find each other by relative paths, so that an installation can be moved.
+relative = [find_program('realpath'), '--canonicalize-missing', '--relative-to']
+
+subdir('include')
+if not get_option('harness')
+  subdir_done()
+endif
+
 fs = import('fs')
 cxx = meson.get_compiler('cpp')
 host_compiler = cxx.get_id() + ' ' + cxx.version()
@@ -28,8 +36,6 @@ threads_dep = dependency('threads')
 # Headers alone: dependency('boost') fails where none of Boost's libraries is installed.
 cxx.has_header('boost/mp11.hpp', required: true)
 
-# The programs find their files by relative paths, so that an installation can be moved.
-relative = [find_program('realpath'), '--canonicalize-missing', '--relative-to']
 bin_dir = get_option('prefix') / get_option('bindir')
 private_lib_dir = get_option('prefix') / get_option('libdir') / 'kstudy'
 data_dir = get_option('prefix') / get_option('datadir') / 'kstudy'
@@ -84,13 +90,7 @@ kstudy = executable('kstudy', cli_sources,
   dependencies: harness_dep, link_depends: workers, override_options: ['optimization=0'],
   install: true)
 
-install_subdir('include/kstudy', install_dir: get_option('includedir'))
 install_subdir('variants', install_dir: data_dir)
-import('pkgconfig').generate(name: 'kstudy', description: 'Headers for kstudy variants and studies',
-  extra_cflags: '-std=c++20', variables: ['kstudy=${prefix}/' + get_option('bindir') / 'kstudy'])
-
-kstudy_dep = declare_dependency(include_directories: 'include')
-meson.override_dependency('kstudy', kstudy_dep)
 meson.override_find_program('kstudy', kstudy)
 if not meson.is_subproject()
   meson.add_dist_script('sh', '-c',

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # packaging.sh BUILD: makes the source archive, builds it as another project's subproject, installs
 # it, removes the sources and the build, moves the installation, and uses what is left.
+# It does the same with the kernel library alone.
 set -euo pipefail
 build=$(realpath "$1")
 work=$(mktemp -d)
@@ -13,6 +14,19 @@ mkdir -p "$work/parent/subprojects/kstudy"
 tar -xf "$build"/meson-dist/kstudy-*.tar.xz -C "$work/parent/subprojects/kstudy" --strip-components=1
 commit=$(git -C "$(dirname "$0")" rev-parse HEAD)
 cd "$work"
+
+# With no package in sight, since the library needs none.
+PKG_CONFIG_LIBDIR=/nonexistent meson setup library-build parent/subprojects/kstudy -Dharness=false \
+  --prefix "$work/library-prefix" --libdir lib
+meson install -C library-build --quiet
+mv library-prefix library
+test ! -e library/bin
+cp -r parent/subprojects/kstudy/tests/library application
+PATH=$PATH:/usr/local/cuda/bin cmake -S application -B application/build -G Ninja \
+  -DCMAKE_PREFIX_PATH="$work/library" -DCMAKE_CUDA_ARCHITECTURES=80
+cmake --build application/build
+read -ra flags < <(PKG_CONFIG_PATH=library/lib/pkgconfig pkg-config --cflags kstudy)
+hipcc "${flags[@]}" --offload-arch=gfx90a -Wall -Wextra -Werror -x hip -c application/calls.cu
 
 cat > parent/meson.build <<'MESON'
 project('parent', 'cpp', default_options: ['optimization=2', 'debug=false',
@@ -41,4 +55,4 @@ test -f 'moved here/share/kstudy/report.schema.json'
 headers=$(PKG_CONFIG_PATH=$(dirname "$work/moved here"/lib*/{,*/}pkgconfig/kstudy.pc | paste -sd:) \
   pkg-config --variable=includedir kstudy)
 test -f "${headers//\\/}/kstudy/transpose.hpp"
-echo 'The archive, the subproject and the moved installation work.'
+echo 'The archive, the subproject, the moved installation and the library alone work.'

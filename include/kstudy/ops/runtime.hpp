@@ -57,8 +57,10 @@ template <class... Parameter>
 Status launch_with_shared(void (*kernel)(Parameter...), dim3 grid, dim3 block,
                           std::size_t shared_bytes, Stream stream,
                           std::type_identity_t<Parameter>... arguments) {
-  kernel<<<grid, block, shared_bytes, stream>>>(arguments...);
-  return KSTUDY_OPS_RUNTIME(GetLastError)();
+  // This returns the launch's own status, where GetLastError could take an earlier call's.
+  void* addresses[] = {static_cast<void*>(&arguments)...};
+  return KSTUDY_OPS_RUNTIME(LaunchKernel)(reinterpret_cast<const void*>(kernel), grid, block,
+                                          addresses, shared_bytes, stream);
 }
 
 template <class... Parameter>

@@ -9,8 +9,9 @@ namespace kstudy::ops::detail::permutation {
 
 template <class T>
 bool suits_direct(const Layout& layout, const DenseAxes& dense, const Target& gpu) {
-  // So small a tensor is done before a tiled block has filled its tables.
-  if (layout.count() * sizeof(T) <= std::size_t{1024} * gpu.compute_units) return true;
+  // Filling tables takes the tiled kernel about 1 us. On an H100, with 132 compute units, it makes
+  // up for that from some 150,000 elements on.
+  if (layout.count() <= 1024 * gpu.compute_units) return true;
   // A view's rows may be shorter than a sector, or span more vectors than a Row can count.
   if (dense.length < sector_length<T>) return true;
   if ((layout.end() - layout.begin()) / Vector<T>::length >= UINT32_MAX - 2) return true;
