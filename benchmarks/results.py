@@ -20,6 +20,7 @@ class Case:
     dtype: str
     op: str
     offset: int
+    axes: tuple[int, ...] = ()
     # Results that passed, under "tuned", "vendor" and "ceiling".
     results: dict[str, Json] = field(default_factory=dict)
 
@@ -27,10 +28,13 @@ class Case:
         count = self.shape[0]
         if len(self.shape) == 1 and count.bit_count() == 1:
             shape = f"2^{count.bit_length() - 1}"
+        elif len(self.shape) > 8 and len(set(self.shape)) == 1:
+            shape = f"{len(self.shape)} sides of {count}"
         else:
             shape = "×".join(map(str, self.shape))
         offset = f"offset {self.offset}" if self.offset else ""
-        return " ".join(word for word in (self.op, self.dtype, shape, offset) if word)
+        axes = "axes " + ",".join(map(str, self.axes)) if self.axes else ""
+        return " ".join(word for word in (self.op, self.dtype, shape, axes, offset) if word)
 
     def is_timed(self, who: str) -> bool:
         return "timing" in self.results.get(who, {})
@@ -49,10 +53,16 @@ def cases_of(report: Json) -> list[Case]:
     cases: dict[tuple[str, str], Case] = {}
     for result in report["results"]:
         study, about = result["study"], result["case"]
+        axes = about.get("params", {}).get("axes", "")
         case = cases.setdefault(
             (study, about["id"]),
             Case(
-                study, tuple(about["shape"]), about["dtype"], about.get("op", ""), about["offset"]
+                study,
+                tuple(about["shape"]),
+                about["dtype"],
+                about.get("op", ""),
+                about["offset"],
+                tuple(int(axis) for axis in axes.split(",") if axis),
             ),
         )
         who = result["variant"] if result["role"] == "variant" else result["role"]

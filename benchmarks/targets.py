@@ -1,9 +1,12 @@
 """Holds `tuned` against its speed targets, from a report of `kstudy run --suite speed --json`.
 
+With --peers it also holds the times from peers.py against theirs.
+
 Prints Markdown: the targets, then every case. Exits with 1 if a "must reach" target is missed.
 """
 
 import argparse
+import json
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +16,10 @@ from statistics import geometric_mean
 from results import Case, cases_of, print_table, read_report
 
 TIE_US = 0.1
+AHEAD = 1.001
+N_DIMENSIONAL = ("permute", "axis_reduction")
+PEERS = ("PyTorch", "torch.compile", "XLA")
+Times = dict[str, dict[str, float]]  # by case, then by library
 
 
 @dataclass
@@ -66,21 +73,40 @@ def targets(cases: Sequence[Case], pin_gb_per_s: float) -> list[Target]:
     if not all((f32, odd, even, others, largest)):
         sys.exit("the report lacks cases; make it with `kstudy run --suite speed`")
 
-    ahead = 1.001
     table = [
         worst("transpose f32, worst shape, of the copy", f32, "ceiling", 0.93, 0.98),
-        worst("transpose f32, worst shape, over the vendor", f32, "vendor", 0.99, ahead),
+        worst("transpose f32, worst shape, over the vendor", f32, "vendor", 0.99, AHEAD),
         mean("transpose f32, geometric mean, of the copy", f32, "ceiling", 0.96, 0.99),
         worst("transpose u8, f16, f64, worst, of the copy", even, "ceiling", 0.93, 0.98),
         worst("the same at 8191×8193", odd, "ceiling", 0.85, 0.98),
-        worst("sum f32, worst size, over the vendor", sums, "vendor", 0.99, ahead),
+        worst("sum f32, worst size, over the vendor", sums, "vendor", 0.99, AHEAD),
         mean("sum f32, geometric mean, over the vendor", sums, "vendor", 1.09, 1.25),
         worst("other types and max, worst, over the vendor", others, "vendor", 0.99, 1.10),
     ]
     if pin_gb_per_s:
         share = 4 * 2**30 / largest[0].time_us("tuned") / 1e3 / pin_gb_per_s
         table.insert(-1, Target("sum f32 at 2^30, of pin bandwidth", 0.955, 0.97, share, True))
+    for study in N_DIMENSIONAL:
+        if own := [case for case in cases if case.study == study]:
+            table.append(worst(f"{study}, worst, of the ceiling", own, "ceiling", 0.88, 0.97))
+            table.append(
+                mean(f"{study}, geometric mean, of the ceiling", own, "ceiling", 0.95, 0.99)
+            )
     return table
+
+
+def over_best_peer(times: dict[str, float]) -> float:
+    return min(times[peer] for peer in PEERS) / times["kstudy"]
+
+
+def peer_targets(study: str, times: Times) -> list[Target]:
+    speeds = {name: over_best_peer(row) for name, row in times.items()}
+    slowest = min(speeds, key=speeds.__getitem__)
+    average = geometric_mean(speeds.values())
+    return [
+        Target(f"{study}, worst, over the best peer", 0.97, AHEAD, speeds[slowest], False, slowest),
+        Target(f"{study}, geometric mean, over the best peers", 1.10, 1.17, average, False),
+    ]
 
 
 def case_row(case: Case) -> list[str]:
@@ -98,16 +124,35 @@ def case_row(case: Case) -> list[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("report", type=Path)
-    report = read_report(parser.parse_args().report)
+    parser.add_argument("--peers", type=Path, help="the output of peers.py")
+    options = parser.parse_args()
+    report = read_report(options.report)
     cases = cases_of(report)
+    peers: dict[str, Times] = (
+        json.loads(options.peers.read_bytes())["median_us"] if options.peers else {}
+    )
     table = targets(cases, report["environment"].get("pin_gb_per_s") or 0)
+    table += [target for study, times in peers.items() for target in peer_targets(study, times)]
 
     print_table(["target", "must reach", "aim", "measured", ""], [row.row() for row in table])
-    for study in ("transpose", "reduction"):
+    for study in ("transpose", "reduction", *N_DIMENSIONAL):
+        if rows := [case_row(case) for case in cases if case.study == study]:
+            header = [study, "tuned, µs", "GB/s", "of the ceiling", "vendor, µs", "over the vendor"]
+            width = len(header) if any(row[-1] for row in rows) else -2
+            print()
+            print_table(header[:width], [row[:width] for row in rows])
+    for study, times in peers.items():
         print()
         print_table(
-            [study, "tuned, µs", "GB/s", "of the ceiling", "vendor, µs", "over the vendor"],
-            [case_row(case) for case in cases if case.study == study],
+            [f"{study}, µs", "kstudy", *PEERS, "over the best"],
+            [
+                [
+                    name,
+                    *(f"{row[who]:.1f}" for who in ("kstudy", *PEERS)),
+                    f"{over_best_peer(row):.2f}×",
+                ]
+                for name, row in times.items()
+            ],
         )
     return int(any(target.measured < target.must for target in table))
 
