@@ -69,10 +69,10 @@ def test_wrong_axes_get_one_line(kstudy, shape, axes, message):
     [
         ("transpose/aligned.hpp", "f32", "8x16x4x32", "2,3,0,1"),
         ("transpose/aligned.hpp", "f16", "64x64x2", "1,0,2"),
-        ("permute/direct.hpp", "f16", "9x11x64", "1,0,2"),
+        ("permute/direct.hpp", "f16", "400x45x64", "1,0,2"),
         ("permute/direct.hpp", "u8", "5x7x9", "2,1,0"),
-        ("permute/runs.hpp", "f16", "9x11x63", "1,0,2"),
-        ("permute/runs.hpp", "f32", "3x40x50", "0,2,1"),
+        ("permute/runs.hpp", "f16", "99x23x63", "1,0,2"),
+        ("permute/runs.hpp", "f32", "70x40x50", "0,2,1"),
     ],
 )
 def test_each_kind_of_layout_gets_its_kernel(kstudy, file, dtype, shape, axes):
@@ -81,9 +81,9 @@ def test_each_kind_of_layout_gets_its_kernel(kstudy, file, dtype, shape, axes):
 
 
 def test_a_halo_leaves_only_the_ends_of_lines_to_share_sectors(kstudy):
-    # The output is 251 lines of 13 x 131 bytes, each cut into several runs.
-    result = run_tuned(kstudy, "u8", "131x13x251", "2,1,0")
-    assert result["counters"]["store_sectors"] <= math.ceil(131 * 13 * 251 / 32) + 251
+    # The output is 251 lines of 67 x 131 bytes: enough to give 132 compute units large tiles.
+    result = run_tuned(kstudy, "u8", "131x67x251", "2,1,0", "--max-elements", 2**22)
+    assert result["counters"]["store_sectors"] <= math.ceil(131 * 67 * 251 / 32) + 251
 
 
 @pytest.mark.parametrize("wave", [32, 64])

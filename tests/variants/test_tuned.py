@@ -91,7 +91,8 @@ def test_a_wide_matrix_of_bytes_writes_each_sector_once(emulator, shape):
 
 @pytest.mark.parametrize("cols", [3, 4, 6, 8])
 def test_a_narrow_tile_is_gathered_without_bank_conflicts(emulator, cols):
-    (result,) = run_tuned(emulator, "transpose", [f"2048x{cols}"])
+    # Enough rows for whole waves in each column, on the 132 compute units that are counted.
+    (result,) = run_tuned(emulator, "transpose", [f"{132 * 512}x{cols}"])
     assert result["counters"]["shared_requests"] > 0
     assert result["counters"]["bank_conflicts"] == 0
 
