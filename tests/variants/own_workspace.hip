@@ -58,7 +58,7 @@ void after_bad_calls(const Problem& p, kstudy::Gpu& gpu) {
            reduce(add, p.out, null, {2, 3}, {0}, workspace),
            reduce(add, nullptr, p.in, {2, 3}, {0}, workspace),
            reduce(add, p.out, null, 6, workspace),
-           reduce(add, p.out, p.in, -1, workspace),
+           reduce(add, p.out, p.in, SIZE_MAX, workspace),
            reduce(kstudy::ArgMax{}, index, p.in, {2, 3}, {0, 1}, workspace),
            reduce(kstudy::ArgMax{}, index, p.in, 0, workspace),
        }) {

@@ -44,6 +44,14 @@ __device__ __forceinline__ void reduce_share(Reduced<T, Op>* out, Slot<Accumulat
   const Folding& folding = plan.folding;
   const std::size_t origin = plan.groups.offsets(group);
   const bool last_group = plan.groups.is_last(group);
+  const auto size_of = [&](unsigned step) -> const TileSize& {
+    return plan.sizes[last_group][plan.steps.is_last(step)];
+  };
+  const auto start_tile = [&](unsigned step) {
+    return stage(shared, in, origin + plan.steps.offsets(step), size_of(step), plan.staging);
+  };
+  const unsigned char* tile = start_tile(share);  // all else is worked out while it is on its way
+
   const unsigned outputs = plan.sizes[last_group][0].outputs;
   const unsigned parts = folding.parts.value;
   const bool many_outputs = folding.output_count.value > tile_threads;
@@ -52,10 +60,9 @@ __device__ __forceinline__ void reduce_share(Reduced<T, Op>* out, Slot<Accumulat
 
   A total = Op::template identity<A>;
 #pragma unroll 1
-  for (unsigned step = share; step < plan.steps.count; step += plan.grid.shares) {
-    const TileSize& size = plan.sizes[last_group][plan.steps.is_last(step)];
-    const unsigned char* const tile =
-        stage(shared, in, origin + plan.steps.offsets(step), size, plan.staging);
+  for (unsigned step = share;;) {
+    const TileSize& size = size_of(step);
+    wait_for_copies();
     __syncthreads();  // the whole tile has arrived
 
     Reduced<T, Op>* const results = out + plan.groups.first(group);
@@ -73,6 +80,9 @@ __device__ __forceinline__ void reduce_share(Reduced<T, Op>* out, Slot<Accumulat
     }
     if (many_outputs) return;
     __syncthreads();  // the tile is read, and may be overwritten
+    step += plan.grid.shares;
+    if (step >= plan.steps.count) break;
+    tile = start_tile(step);
   }
 
   total = fold_parts<Op>(total, reinterpret_cast<A*>(shared), role.output, outputs,
@@ -98,9 +108,9 @@ __device__ __forceinline__ void collect_outputs(Reduced<T, Op>* out,
 #pragma unroll 1
   for (unsigned first = collector * width; first < plan.outputs;
        first += plan.grid.collectors * width) {
-    // One thread waits for the longest share. If all polled, they would slow the blocks beside
-    // them.
-    for (Accumulator<T, Op> seen; threadIdx.x == 0 && !slots[first].peek(seen);) {
+    // One thread waits for the last share. All polling would slow the blocks beside them.
+    const auto& last = slots[(plan.grid.shares - 1) * plan.outputs + first];
+    for (Accumulator<T, Op> seen; threadIdx.x == 0 && !last.peek(seen);) {
     }
     __syncthreads();  // also, the last round's parts are read
 
@@ -113,6 +123,15 @@ __device__ __forceinline__ void collect_outputs(Reduced<T, Op>* out,
     total = fold_parts<Op>(total, reinterpret_cast<A*>(shared), column, width, part, parts);
     if (part == 0 && output < plan.outputs) out[output] = as_result<T, Op>(total);
   }
+}
+
+// The first blocks of a unit would otherwise all load together and then all compute together, with
+// memory idle. So each starts one tile's time after the last. On an H100 that is worth 0.5%.
+__device__ __forceinline__ void stagger([[maybe_unused]] unsigned block,
+                                        [[maybe_unused]] unsigned units) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ == 900
+  if (block >= units && block < blocks_per_unit * units) __nanosleep(block / units * 700);
+#endif
 }
 
 // An AMD wave has too few scalar registers for the plan, so there it is read from shared memory.
@@ -148,6 +167,7 @@ __global__ __launch_bounds__(tile_threads, (min_blocks<T, Op>)) void reduce_tile
   const unsigned block = first_block + blockIdx.x;
   const unsigned share = grid.groups.divide(block);
   if (share < grid.shares) {
+    stagger(block, grid.staggered_units);
     reduce_share<T, Op>(out, slots, in, plan, block - share * grid.groups.value, share,
                         tile_memory);
   } else {

@@ -44,26 +44,27 @@ class Slot {
   volatile std::uint64_t words_[word_count];
 };
 
-// Leaves out the struct's padding.
+// An index is never negative, so one more than it needs no flag.
 template <class Value>
 class Slot<Indexed<Value>> {
  public:
   __device__ __forceinline__ void put(Indexed<Value> result) {
     value_.put(result.value);
-    index_.put(result.index);
+    index_after_ = result.index + 1;
   }
   __device__ __forceinline__ bool peek(Indexed<Value>& result) const {
     const bool has_value = value_.peek(result.value);
-    return index_.peek(result.index) && has_value;
+    result.index = index_after_ - 1;
+    return has_value && result.index >= 0;
   }
   __device__ __forceinline__ void clear() {
     value_.clear();
-    index_.clear();
+    index_after_ = 0;
   }
 
  private:
   Slot<Value> value_;
-  Slot<std::int64_t> index_;
+  volatile std::int64_t index_after_;
 };
 
 // Combines slots[first * stride], slots[(first + step) * stride], ... below slots[count * stride],

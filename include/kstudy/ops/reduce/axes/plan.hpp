@@ -47,6 +47,7 @@ struct Grid {
   unsigned shares;  // of each group
   unsigned collectors;
   unsigned collector_width;  // in outputs
+  unsigned staggered_units;  // all, or none if the input is too small to hide a delay
 };
 
 inline constexpr unsigned blocks_per_unit = 5;  // as many tiles as fit in 164 KiB or more
@@ -54,8 +55,9 @@ inline constexpr unsigned collector_batch = 4;  // slots that a thread waits for
 
 // Many short blocks are best, since the device hands them to whichever unit is free. But each
 // leaves a partial result for all its outputs. Where those would be more than 1/128 of its input,
-// there are instead only so many that all start at once: three a unit keep memory as busy as five,
-// and leave less to collect. Between the two, a few late blocks ran alone and lost up to 25%.
+// there are instead only so many that all start at once: about three a unit, which keep memory as
+// busy as five and leave less to collect, but not under two and a half. With a few more than fit at
+// once, the late blocks ran alone and lost up to 25%.
 inline std::size_t choose_shares(const Problem& problem, const Tiling& tiling,
                                  std::size_t slot_bytes, std::size_t units) {
   if (tiling.steps <= 2 || tiling.groups >= 12 * units) return 1;
@@ -68,13 +70,18 @@ inline std::size_t choose_shares(const Problem& problem, const Tiling& tiling,
       std::min(most, problem.terms * tiling.outputs * problem.element_bytes / share_bytes);
   const bool short_blocks =
       many * tiling.groups >= 12 * units || tiling.groups > blocks_per_unit * units;
-  const std::size_t shares = short_blocks ? many : std::min(most, 3 * units / tiling.groups);
+  const std::size_t few =
+      std::max(3 * units / tiling.groups, ceil_div(5 * units, 2 * tiling.groups));
+  const std::size_t shares = short_blocks ? many : std::min(most, few);
   return even_piece(tiling.steps, std::max<std::size_t>(shares, 1), 1);
 }
 
 inline Grid plan_grid(const Problem& problem, const Tiling& tiling, std::size_t slot_bytes,
                       std::size_t units) {
-  Grid grid{LongDivisor(tiling.groups), 0, 0, 0};
+  Grid grid{LongDivisor(tiling.groups), 0, 0, 0, 0};
+  if (problem.outputs * problem.terms * problem.element_bytes >=
+      2 * blocks_per_unit * units * tile_bytes)
+    grid.staggered_units = units;
   grid.shares = choose_shares(problem, tiling, slot_bytes, units);
   if (grid.shares == 1) return grid;
 

@@ -113,8 +113,8 @@ __device__ __forceinline__ void copy_clipped(unsigned char* to, const unsigned c
   }
 }
 
-// Copies the tile whose first element is `origin` bytes into the input, and returns where that
-// element now is. The caller puts a barrier after it.
+// Starts to copy the tile whose first element is `origin` bytes into the input, and returns where
+// that element will be after wait_for_copies() and a barrier.
 template <class T>
 __device__ __forceinline__ const unsigned char* stage(unsigned char* shared, const T* in,
                                                       std::size_t origin, const TileSize& size,
@@ -144,7 +144,6 @@ __device__ __forceinline__ const unsigned char* stage(unsigned char* shared, con
       copy_clipped<T>(to, from, -first, end);
     }
   }
-  wait_for_copies();
   return tile;
 }
 

@@ -56,8 +56,7 @@ __device__ __forceinline__ Reduced<T, Op> to_result(GrandTotal<T, Op> total) {
 // The second bound says that the block is alone, so the compiler does not delay loads to save
 // registers.
 template <class T, class Op, unsigned Threads, unsigned Items>
-__global__ __launch_bounds__(Threads, 1) void one_block(Reduced<T, Op>* out,
-                                                        Input<T> input) {
+__global__ __launch_bounds__(Threads, 1) void one_block(Reduced<T, Op>* out, Input<T> input) {
   const GrandTotal<T, Op> mine{fold_share<Op, Threads, Items>(input, 0, input.vector_count)};
   const GrandTotal<T, Op> total = fold_block<Op, Threads>(mine);
   if (threadIdx.x == 0) *out = to_result<T, Op>(total);

@@ -15,9 +15,9 @@ namespace kstudy::ops::detail::reduction {
 // What results are combined in, once a thread has folded a round of loads. Float sums go on in
 // double: that is one slow addition for a whole round, and the large totals are no longer rounded.
 template <class T, class Op>
-using Total = std::conditional_t<std::is_same_v<Accumulator<T, Op>, float> &&
-                                     std::is_same_v<Op, Sum>,
-                                 double, Accumulator<T, Op>>;
+using Total =
+    std::conditional_t<std::is_same_v<Accumulator<T, Op>, float> && std::is_same_v<Op, Sum>, double,
+                       Accumulator<T, Op>>;
 
 template <class T>
 struct alignas(16) Vector {
