@@ -4,15 +4,17 @@
 #include <filesystem>
 
 namespace kstudy::emulator {
-namespace {
+
+std::string file_of(const llvm::DILocation& at) {
+  return (std::filesystem::path(at.getDirectory().str()) / at.getFilename().str())
+      .lexically_normal();
+}
 
 bool lies_in(const std::string& file, const std::vector<std::string>& folders) {
   return std::ranges::any_of(folders, [&](const std::string& folder) {
     return file.starts_with(folder) && (file.size() == folder.size() || file[folder.size()] == '/');
   });
 }
-
-}  // namespace
 
 Builder::Builder(Kernel& target, unsigned lanes, const SourceFolders& folders)
     : kernel(target), wave_size(lanes), folders_(folders) {
@@ -23,9 +25,7 @@ Builder::Builder(Kernel& target, unsigned lanes, const SourceFolders& folders)
 Place Builder::place() const {
   Place all;
   for (const llvm::DILocation* at = location_; at != nullptr; at = at->getInlinedAt()) {
-    const std::string file =
-        (std::filesystem::path(at->getDirectory().str()) / at->getFilename().str())
-            .lexically_normal();
+    const std::string file = file_of(*at);
     if (at->getLine() == 0 || lies_in(file, folders_.own_folders)) continue;
     const llvm::StringRef function = at->getScope()->getSubprogram()->getName().split('<').first;
     all.push_back({file, function == "operator()" ? "a function object" : function.str(),

@@ -12,6 +12,9 @@
 
 namespace kstudy::emulator {
 
+std::string file_of(const llvm::DILocation& at);
+bool lies_in(const std::string& file, const std::vector<std::string>& folders);
+
 // A register holds one number of up to 64 bits, so a vector, a struct or a wider integer takes
 // several. `offset` is in bits, as the value would lie in memory.
 struct Field {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/TargetParser/Triple.h>
 
@@ -62,6 +63,30 @@ std::vector<llvm::Function*> prepare_callees(llvm::Function& kernel, Preparer& p
   return {found.begin() + 1, found.end()};
 }
 
+// rocPRIM's block scan reads a cell in every wave and uses it in one, which meanwhile writes it.
+// A user can do nothing about that, so a library's load moves into the only branch that uses it.
+void sink_library_loads(llvm::Function& kernel, const SourceFolders& folders) {
+  const llvm::DominatorTree dominators(kernel);
+  for (llvm::BasicBlock& block : kernel) {
+    for (llvm::Instruction& load : llvm::make_early_inc_range(llvm::reverse(block))) {
+      if (load.mayWriteToMemory()) break;
+      if (!llvm::isa<llvm::LoadInst>(load) || load.use_empty() || !load.getDebugLoc()) continue;
+      const auto branch =
+          llvm::find_if(llvm::successors(&block), [&](const llvm::BasicBlock* next) {
+            return next->getSinglePredecessor() == &block &&
+                   llvm::all_of(load.uses(), [&](const llvm::Use& use) {
+                     return dominators.dominates(llvm::BasicBlockEdge(&block, next), use) &&
+                            !llvm::isa<llvm::PHINode>(use.getUser());
+                   });
+          });
+      if (branch != llvm::succ_end(&block) &&
+          lies_in(file_of(*load.getDebugLoc()), folders.library_folders)) {
+        load.moveBefore(**branch, branch->getFirstInsertionPt());
+      }
+    }
+  }
+}
+
 Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
                     Variables& variables, const SourceFolders& folders) {
   const llvm::DISubprogram* source = function.getSubprogram();
@@ -69,6 +94,7 @@ Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
                 .name = (source != nullptr ? source->getName() : function.getName()).str(),
                 .max_threads = launch_bound(function)};
   const std::vector<llvm::Function*> callees = prepare_callees(function, preparer);
+  sink_library_loads(function, folders);
   Builder code(kernel, wave_size, folders);
   Values values(code, variables, function.getParent()->getDataLayout());
   Operands argument_registers;

@@ -195,15 +195,28 @@ bool update_lane(Wave& wave, const Instruction& instruction, const Target& targe
     wave.values(instruction.result)[lane] = old;
     wave.set_undefined(instruction.result, lane, ~defined, origin);
   }
-  if (operation == Atomic::store || operation == Atomic::exchange) origin = never_written;
+  // Libraries pack a flag, padding and a value not yet set in one word, and poll it by adding zero.
+  Word undefined = ~Word{0};
+  const Word given = wave.undefined_in(instruction.b, lane);
+  if (operation == Atomic::store || operation == Atomic::exchange) {
+    origin = never_written;
+    undefined = given;
+  } else if (operation == Atomic::load ||
+             ((operation == Atomic::add || operation == Atomic::bit_or) &&
+              (wave.values(instruction.b)[lane] | given) == 0)) {
+    undefined = ~defined;
+  }
   for (const Operand operand : {instruction.b, instruction.c}) {
     if ((wave.undefined_in(operand, lane) & low_bits(8 * bytes)) != 0) {
       origin = wave.origin(operand, lane);
     }
   }
-  if (has_lane(wave.guessing, lane)) origin = wave.lane_states[lane].guess.origin;
+  if (has_lane(wave.guessing, lane)) {
+    origin = wave.lane_states[lane].guess.origin;
+    undefined = ~Word{0};
+  }
   if (origin != never_written) {
-    store_undefined(wave, instruction, target, lane, 0, ~Word{0}, origin);
+    store_undefined(wave, instruction, target, lane, 0, undefined, origin);
   } else if (~defined != 0) {
     target.definedness->define(offset, bytes);
   }
