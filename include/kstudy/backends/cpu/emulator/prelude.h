@@ -15,8 +15,9 @@
 #define __CUDACC__ 1
 #endif
 
-// CUB's ranges for the profiler need more of NVTX than the emulator has.
-#define CCCL_DISABLE_NVTX
+// CUB and Thrust would need more of NVTX and of fp8 than the emulator has.
+#define NVTX_DISABLE
+#define CCCL_DISABLE_NVFP8_SUPPORT
 
 #include <emulator/device/c_library.h>
 #include <emulator/device/c_math.h>
@@ -47,7 +48,7 @@
 #include <emulator/device/integers.h>
 #include <emulator/device/rounding.h>
 #include <emulator/device/spaces.h>
-#include <emulator/device/textures.h>
+#include <emulator/device/unsupported.h>
 #include <emulator/device/wave.h>
 #include <kstudy/backends/cache_hints.h>
 

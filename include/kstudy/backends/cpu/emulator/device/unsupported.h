@@ -1,0 +1,31 @@
+// Device calls that are out of scope. A kernel that holds one is refused, with the name and the
+// line; the rest of its program still compiles and runs.
+#pragma once
+
+#include <cuda_runtime_api.h>
+#include <emulator/primitives.h>
+
+#define KSTUDY_UNSUPPORTED(Result, name)         \
+  template <class T = Result, class... Argument> \
+  __device__ T name(Argument...) {               \
+    __kstudy_unsupported(#name);                 \
+    return T();                                  \
+  }
+#define KSTUDY_TEXTURES(before, after)       \
+  KSTUDY_UNSUPPORTED(int, before##1D##after) \
+  KSTUDY_UNSUPPORTED(int, before##2D##after) \
+  KSTUDY_UNSUPPORTED(int, before##3D##after)
+KSTUDY_TEXTURES(tex, )
+KSTUDY_TEXTURES(tex, Lod)
+KSTUDY_TEXTURES(tex, Layered)
+KSTUDY_TEXTURES(surf, read)
+KSTUDY_TEXTURES(surf, write)
+KSTUDY_UNSUPPORTED(int, tex1Dfetch)
+KSTUDY_UNSUPPORTED(int, tex2Dgather)
+KSTUDY_UNSUPPORTED(int, texCubemap)
+
+// Launches from a kernel, which Thrust names.
+KSTUDY_UNSUPPORTED(void*, cudaGetParameterBuffer)
+KSTUDY_UNSUPPORTED(cudaError_t, cudaLaunchDevice)
+#undef KSTUDY_TEXTURES
+#undef KSTUDY_UNSUPPORTED
