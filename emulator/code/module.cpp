@@ -3,6 +3,7 @@
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/vector.hpp>
+#include <map>
 #include <sstream>
 
 #include "base/user_error.hpp"
@@ -17,7 +18,35 @@ namespace kstudy::emulator {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-KSTUDY_FIELDS(Frame, x.file, x.function, x.line, x.column)
+// Inlined libraries repeat a few frames thousands of times, so each is spelled out only at first.
+struct Writer : cereal::BinaryOutputArchive {
+  using BinaryOutputArchive::BinaryOutputArchive;
+  std::map<Frame, std::uint32_t> frames;
+};
+
+struct Reader : cereal::BinaryInputArchive {
+  using BinaryInputArchive::BinaryInputArchive;
+  std::vector<Frame> frames;
+};
+
+void save(cereal::BinaryOutputArchive& archive, const Frame& x) {
+  auto& frames = static_cast<Writer&>(archive).frames;
+  const auto [entry, is_new] = frames.try_emplace(x, frames.size());
+  archive(entry->second);
+  if (is_new) archive(x.file, x.function, x.line, x.column);
+}
+
+void load(cereal::BinaryInputArchive& archive, Frame& x) {
+  auto& frames = static_cast<Reader&>(archive).frames;
+  std::uint32_t number = 0;
+  archive(number);
+  if (number == frames.size()) {
+    archive(x.file, x.function, x.line, x.column);
+    frames.push_back(x);
+  }
+  x = frames.at(number);
+}
+
 KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.depends_on_data, x.place, x.extra,
               x.result, x.second_result, x.a, x.b, x.c)
 KSTUDY_FIELDS(Constant, x.base, x.index, x.value)
@@ -39,19 +68,19 @@ KSTUDY_FIELDS(Module, x.wave_size, x.variables, x.kernels)
 namespace {
 
 // Objects from `kstudy cc` may outlive an upgrade. Raise this with any change to wave code.
-constexpr int format = 1;
+constexpr int format = 2;
 
 }  // namespace
 
 std::string serialize(const Module& module) {
   std::ostringstream bytes;
-  cereal::BinaryOutputArchive{bytes}(format, module);
+  Writer{bytes}(format, module);
   return std::move(bytes).str();
 }
 
 Module parse_module(std::string_view bytes) {
   std::istringstream stream{std::string(bytes)};
-  cereal::BinaryInputArchive archive(stream);
+  Reader archive(stream);
   int saved_format = 0;
   archive(saved_format);
   if (saved_format != format) {
