@@ -8,6 +8,11 @@ FOLDER = Path(__file__).parent
 INCLUDE_FOLDERS = ["/usr/include", "/usr/local/cuda/include", "/usr/local/cuda/include/cccl"]
 
 
+def skip_without(header):
+    if not any(Path(folder, header).exists() for folder in INCLUDE_FOLDERS):
+        pytest.skip(f"<{header}> is not installed")
+
+
 def check(kstudy, text, *flags):
     (kstudy.folder / "program.cu").write_text(text)
     return kstudy("check", "program.cu", *flags)
@@ -22,8 +27,7 @@ def check(kstudy, text, *flags):
     ],
 )
 def test_a_vendors_library_is_right_and_raises_nothing(kstudy, program, header, prints):
-    if not any(Path(folder, header).exists() for folder in INCLUDE_FOLDERS):
-        pytest.skip(f"<{header}> is not installed")
+    skip_without(header)
     done = kstudy("check", FOLDER / "libraries" / program)
     assert (done.returncode, done.stdout) == (0, prints + "\n"), done.stderr
 
@@ -78,3 +82,11 @@ def test_a_programs_own_intrinsics_win_in_cxx17(kstudy, wave):
         *["--wave", wave, "--std", "c++17", "-D", "HIP_TEMPLATE_KERNEL_LAUNCH"],
     )
     assert (done.returncode, done.stdout) == (0, "2 3 4 1"), done.stderr
+
+
+@pytest.mark.parametrize(("wave", "header"), [("32", "cub/cub.cuh"), ("64", "rocprim/rocprim.hpp")])
+def test_the_vendor_reduction_runs_on_the_emulator(kstudy, wave, header):
+    skip_without(header)
+    arguments = ["--backend", "cpu", "--wave", wave, "--variant", "vendor", "--shape", "100003"]
+    (result,) = kstudy.run("reduction", *arguments)["results"]
+    assert (result["status"], result["findings"]) == ("passed", [])

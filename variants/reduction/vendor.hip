@@ -2,10 +2,19 @@
 // Those are the fastest calls, but their min and max may drop a NaN.
 #include <kstudy/reduction.hpp>
 
-#if defined(KSTUDY_BACKEND_NVIDIA)
+// The emulator takes what is installed, up to the versions that are known to compile over it.
+#if defined(KSTUDY_BACKEND_CPU) && defined(__HIP__) && __has_include(<rocprim/rocprim_version.hpp>)
+#include <rocprim/rocprim_version.hpp>
+#elif defined(KSTUDY_BACKEND_CPU) && !defined(__HIP__) && __has_include(<cub/version.cuh>)
+#include <cub/version.cuh>
+#endif
+
+#if defined(KSTUDY_BACKEND_NVIDIA) || (CUB_VERSION >= 200000 && CUB_VERSION < 300100)
+#define WITH_CUB
 #include <cub/device/device_reduce.cuh>
 #include <cuda/std/functional>
-#elif defined(KSTUDY_BACKEND_AMD)
+#elif defined(KSTUDY_BACKEND_AMD) || (ROCPRIM_VERSION > 0 && ROCPRIM_VERSION < 300300)
+#define WITH_ROCPRIM
 #include <cstring>  // rocPRIM 5.3 uses these two without including them
 #include <iostream>
 #include <rocprim/device/device_reduce.hpp>
@@ -13,11 +22,14 @@
 
 namespace {
 
-#if defined(KSTUDY_BACKEND_CPU)
+#if !defined(WITH_CUB) && !defined(WITH_ROCPRIM)
+
+constexpr const char* missing =
+    "the emulator needs CUB of CUDA 12.0 to 13.0 at 32 lanes, and rocPRIM up to ROCm 6.2 at 64";
 
 template <class T, class Op>
 void launch(const kstudy::Reduction<T, Op>&, kstudy::Gpu&) {
-  kstudy::skip("CUB and rocPRIM do not run on the emulator");
+  kstudy::skip(missing);
 }
 
 #else
@@ -25,7 +37,7 @@ void launch(const kstudy::Reduction<T, Op>&, kstudy::Gpu&) {
 template <class T, class Op>
 hipError_t reduce(void* storage, std::size_t& bytes, const kstudy::Reduction<T, Op>& p,
                   hipStream_t stream) {
-#if defined(KSTUDY_BACKEND_NVIDIA)
+#if defined(WITH_CUB)
   using cub::DeviceReduce;
   // CUB indexes with the type of the count, and 32 bits are faster where they are enough.
   const auto call = [&](auto count) {
@@ -40,7 +52,10 @@ hipError_t reduce(void* storage, std::size_t& bytes, const kstudy::Reduction<T, 
       return DeviceReduce::Sum(storage, bytes, p.in, p.out, count, stream);
     }
   };
-  return p.count <= INT32_MAX ? call(static_cast<int>(p.count)) : call(p.count);
+#ifndef KSTUDY_BACKEND_CPU  // where it would only double the time to compile
+  if (p.count <= INT32_MAX) return call(static_cast<int>(p.count));
+#endif
+  return call(p.count);
 #else
   using A = kstudy::Accumulator<T, Op>;
   using Operator =
@@ -64,18 +79,17 @@ void launch(const kstudy::Reduction<T, Op>& p, kstudy::Gpu& gpu) {
 
 }  // namespace
 
-#if defined(KSTUDY_BACKEND_NVIDIA)
+#if defined(WITH_CUB)
 KSTUDY_VARIANT(
     reduction, vendor, launch, "CUB DeviceReduce", kstudy::vendor_library,
     kstudy::finite_values_only("CUB runs on ordinary values only: its min and max may drop a NaN"),
     kstudy::with_bf16);
-#elif defined(KSTUDY_BACKEND_AMD)
+#elif defined(WITH_ROCPRIM)
 KSTUDY_VARIANT(reduction, vendor, launch, "rocPRIM reduce", kstudy::vendor_library,
                kstudy::finite_values_only(
                    "rocPRIM runs on ordinary values only: its min and max may drop a NaN"),
                kstudy::with_bf16);
 #else
 KSTUDY_VARIANT(reduction, vendor, launch, "CUB or rocPRIM", kstudy::vendor_library,
-               kstudy::unavailable("CUB and rocPRIM do not run on the emulator"),
-               kstudy::with_bf16);
+               kstudy::unavailable(missing), kstudy::with_bf16);
 #endif
