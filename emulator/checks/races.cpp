@@ -81,7 +81,9 @@ Track& Races::own_track(const Access& access, unsigned timeline) {
   for (Track* track = first; track != nullptr; track = track->next) {
     if (track->timeline == timeline) {
       own = track;
+      own->split_waves();
     } else if (track->latest >= streams_.active_clock()[track->timeline]) {
+      track->split_waves();
       check_other_stream(access, *track);
     }
   }
@@ -142,6 +144,7 @@ void Races::check(const Watched& memory, const Request& request, const BlockOrde
                               : Horizon{make_stamp(kernel_start), make_stamp(block.slice), barrier};
   const Epoch now = request.manner == Manner::in_flight ? in_flight_epoch : streams_.now;
   const Stamp stamp = make_stamp(now, 0, request.place, request.manner);
+  if (request.manner == Manner::plain && record_whole_wave(memory, request, horizon, stamp)) return;
   for (Lanes rest = request.lanes; rest != 0;) {
     const Lanes before = rest;
     if (request.manner == Manner::plain) {
@@ -155,6 +158,39 @@ void Races::check(const Watched& memory, const Request& request, const BlockOrde
   }
 }
 
+// With one stamp, if the lanes lie side by side and the page has seen only such requests and
+// copies.
+bool Races::record_whole_wave(const Watched& memory, const Request& request, const Horizon& horizon,
+                              Stamp first_stamp) {
+  if (request.lanes != low_bits(wave_size_) || !std::has_single_bit(request.bytes)) return false;
+  const unsigned lane_shift = std::countr_zero(request.bytes);
+  const unsigned shift = lane_shift + std::countr_zero(wave_size_);
+  const std::size_t offset = request.offsets[0];
+  Track*& track = memory.shadow->page(offset, memory.shadow_bytes);
+  if (track != nullptr &&
+      (track->timeline != timeline_of(memory) || track->next != nullptr ||
+       (track->lane_shift ? track->lane_shift != lane_shift : track->shift < shift))) {
+    return false;
+  }
+  std::uint64_t strays = offset & low_bits(shift);
+  for (std::size_t lane = 0; lane < wave_size_; ++lane)
+    strays |= request.offsets[lane] ^ (offset + (lane << lane_shift));
+  if (strays != 0) return false;
+
+  if (track == nullptr) memory.shadow->add_track(track, timeline_of(memory));
+  if (!track->lane_shift) track->refine(shift);
+  track->lane_shift = lane_shift;
+  track->latest = streams_.now;
+  const std::size_t cell = offset % page_bytes >> shift;
+  const unsigned thread = request.wave * wave_size_;
+  if (!horizon.plainly_orders(track->at(writes, cell), thread) ||
+      !horizon.plainly_orders(track->at(reads, cell), thread)) {
+    return false;
+  }
+  track->plane(request.use == Use::read ? reads : writes)[cell] = with_thread(first_stamp, thread);
+  return true;
+}
+
 // Most lanes make a plain access to a page that no other stream and no atomic has touched, and meet
 // only accesses that are plainly ordered. This records those, and returns the rest from the first
 // that is not so.
@@ -165,7 +201,7 @@ Lanes Races::record_quiet_lanes(const Watched& memory, const Request& request, L
   const std::size_t page_start = offsets[first_lane(lanes)] / page_bytes * page_bytes;
   Track* track = memory.shadow->page(page_start, memory.shadow_bytes);
   if (track == nullptr || track->timeline != timeline_of(memory) || track->next != nullptr ||
-      track->planes[updates]) {
+      track->planes[updates] || track->lane_shift) {
     return lanes;
   }
   static constexpr std::array<Stamp, page_bytes> untouched{};

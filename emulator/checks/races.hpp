@@ -74,6 +74,8 @@ class Races {
   // What a kernel's accesses need not be held against.
   struct Horizon;
 
+  bool record_whole_wave(const Watched& memory, const Request& request, const Horizon& horizon,
+                         Stamp first_stamp);
   template <Use use>
   Lanes record_quiet_lanes(const Watched& memory, const Request& request, Lanes lanes,
                            Horizon horizon, Stamp first_stamp);

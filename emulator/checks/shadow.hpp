@@ -3,10 +3,14 @@
 // A page has a track for each stream that touched it. A track has planes of 8-byte stamps, each
 // made when first needed, with one stamp for as many bytes as the smallest access so far. So an
 // input of floats costs 8 bytes an element, and so does an output.
+//
+// While only whole waves touch a page, each lane the element after the last, one stamp stands for
+// all the lanes of a request. That saves most kernels nearly all of this memory.
 #pragma once
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "emulator/checks/streams.hpp"
@@ -28,8 +32,8 @@ constexpr Stamp make_stamp(Epoch when, std::uint64_t thread = 0, std::uint64_t p
   return Stamp{when << epoch_shift | thread << thread_shift | place << 3 |
                static_cast<unsigned>(manner)};
 }
-constexpr Stamp with_thread(Stamp of_thread_0, std::uint64_t thread) {
-  return Stamp{static_cast<std::uint64_t>(of_thread_0) | thread << thread_shift};
+constexpr Stamp with_thread(Stamp first, std::uint64_t thread) {
+  return Stamp{static_cast<std::uint64_t>(first) | thread << thread_shift};
 }
 constexpr Epoch epoch_of(Stamp stamp) { return static_cast<std::uint64_t>(stamp) >> epoch_shift; }
 constexpr unsigned thread_of(Stamp stamp) {
@@ -49,7 +53,8 @@ struct Track {
   unsigned timeline = 0;
   Track* next = nullptr;
   Epoch latest = 0;
-  unsigned shift = page_shift;  // a stamp stands for 2^shift bytes
+  unsigned shift = page_shift;           // a stamp stands for 2^shift bytes
+  std::optional<unsigned> lane_shift{};  // if each stamp is a wave's: a lane has 2^lane_shift bytes
   std::array<Zeroed<Stamp>, plane_count> planes{};
 
   Stamp at(unsigned plane, std::size_t cell) const {
@@ -60,6 +65,8 @@ struct Track {
     return planes[number].get();
   }
   void refine(unsigned finer_shift);
+  // Gives each lane a stamp of its own.
+  void split_waves();
 };
 
 class Shadow {

@@ -161,6 +161,16 @@ Operands lower_builtin(Values& values, llvm::CallInst& call) {
       break;
   }
   const llvm::Function& callee = *call.getCalledFunction();
+  // The global operators new and delete, by their mangled names.
+  const llvm::StringRef symbol = callee.getName().take_front(4);
+  if (symbol == "_Znw" || symbol == "_Zna") {
+    return {
+        values.code.compute({.opcode = Opcode::allocate, .a = values.one(call.getArgOperand(0))})};
+  }
+  if (symbol == "_Zdl" || symbol == "_Zda") {
+    values.code.emit({.opcode = Opcode::release, .a = values.one(call.getArgOperand(0))});
+    return {};
+  }
   const auto refusal = [&] {
     const std::string name = llvm::demangle(callee.getName().str());
     return Unsupported{callee.isIntrinsic()

@@ -77,6 +77,10 @@ class FunctionLowering {
                           : kind == IR::Shl  ? Opcode::shift_left
                           : kind == IR::SExt ? Opcode::sign_extend
                                              : Opcode::copy;
+    // An unsigned number that became an `int` is blamed where it was computed.
+    const auto* blamed =
+        kind == IR::SExt ? llvm::cast<IR>(instruction.getOperand(0)) : &instruction;
+    code_.set_location(blamed->getDebugLoc());
     code_.emit({.opcode = Opcode::note_wrap,
                 .detail = instruction.isBinaryOp() && instruction.hasNoSignedWrap(),
                 .extra = static_cast<std::uint32_t>(opcode),
