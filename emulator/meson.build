@@ -51,7 +51,8 @@ endforeach
 # Only the kernel's own source may fuse a multiplication and an addition.
 emulator_libs += static_library('emulator-arithmetic', 'machine/arithmetic.cpp',
   include_directories: emulator_includes, dependencies: base_dep,
-  cpp_args: ['-O3', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math'])
+  cpp_args: ['-O3', '-ffp-contract=off', '-fno-math-errno', '-fno-trapping-math',
+    '-fno-tree-slp-vectorize'])
 # Whole, because only the variants call most of it.
 emulator_dep = declare_dependency(link_whole: emulator_libs, include_directories: emulator_includes,
   dependencies: [base_dep, threads_dep])

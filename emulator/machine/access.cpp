@@ -135,10 +135,13 @@ void load_words(const Wave& wave, const Instruction& instruction, const Target& 
   if (!target.definedness->is_tracked()) return;
   target.definedness->has_unread_store = false;
   const std::uint8_t* defined = target.definedness->defined_bits() + skipped;
+  T any_undefined = 0;
+  for_each_lane(target.lanes,
+                [&](unsigned lane) { any_undefined |= ~read_as<T>(defined + offsets[lane]); });
+  if (any_undefined == 0) return;
   for (const unsigned lane : EachLane(target.lanes)) {
     const T bits = ~read_as<T>(defined + offsets[lane]);
-    if (bits == 0) [[likely]]
-      continue;
+    if (bits == 0) continue;
     wave.set_undefined(result, lane, bits,
                        origin_in_memory(wave, instruction, target, lane, skipped, bits, "reads"));
   }
@@ -152,15 +155,15 @@ bool store_words(const Wave& wave, const Instruction& instruction, const Target&
   const Word* offsets = target.offsets.data();
   std::byte* data = target.data + skipped;
   T changed = 0;
-  for (const unsigned lane : EachLane(target.lanes)) {
+  for_each_lane(target.lanes, [&](unsigned lane) {
     const auto value = static_cast<T>(values[lane]);
     changed |= read_as<T>(data + offsets[lane]) ^ value;
     std::memcpy(data + offsets[lane], &value, sizeof value);
-  }
+  });
   if (std::uint8_t* defined = target.definedness->defined_bits()) {
-    for (const unsigned lane : EachLane(target.lanes)) {
+    for_each_lane(target.lanes, [&](unsigned lane) {
       std::memset(defined + skipped + offsets[lane], 0xff, sizeof(T));
-    }
+    });
   }
   for (const unsigned lane : EachLane(target.lanes & (wave.undefined(source) | wave.guessing))) {
     const bool guessed = has_lane(wave.guessing, lane);
@@ -325,9 +328,11 @@ void fence(Wave& wave, const Instruction& instruction) {
 void check_index(const Wave& wave, const Instruction& instruction) {
   const Word* indices = wave.values(instruction.a);
   const Word extent = *wave.values(instruction.b);
+  Word largest = 0;
+  for_each_lane(wave.active, [&](unsigned lane) { largest = std::max(largest, indices[lane]); });
+  if (largest < extent) return;
   for (const unsigned lane : EachLane(wave.active & ~wave.undefined(instruction.a))) {
-    if (indices[lane] < extent) [[likely]]
-      continue;
+    if (indices[lane] < extent) continue;
     wave.abandon(FindingKind::out_of_bounds, instruction, lane,
                  fmt::format("uses index {} in {}, where the last is {}",
                              static_cast<std::int64_t>(indices[lane]),

@@ -21,6 +21,16 @@ struct Grid;
 template <class T>
 using ByLane = std::array<T, most_lanes>;
 
+// As EachLane, but quicker for a whole wave.
+[[gnu::always_inline]] inline void for_each_lane(Lanes lanes, auto visit) {
+  if (lanes == low_bits(32)) {
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < 32; ++lane) visit(lane);
+  } else {
+    for (const unsigned lane : EachLane(lanes)) visit(lane);
+  }
+}
+
 // Lanes that stand at one instruction and are not running.
 struct Group {
   enum class State : std::uint8_t { ready, spinning, at_wave_call, at_barrier };
@@ -134,7 +144,7 @@ struct Wave {
   // Gives each of the lanes `value(lane)`, defined.
   void assign(Operand operand, Lanes lanes, auto value) const {
     std::uint64_t* result = values(operand);
-    for (const unsigned lane : EachLane(lanes)) result[lane] = value(lane);
+    for_each_lane(lanes, [&](unsigned lane) { result[lane] = value(lane); });
     undefined(operand) &= ~lanes;
   }
 
