@@ -3,7 +3,10 @@
 emulator_found = false
 wanted = get_option('cpu')
 # Debian's plain llvm-config is often an older one.
-llvm_config = find_program('llvm-config-19', 'llvm-config', version: '>=19', required: wanted)
+# A conda environment's compiler cannot link the system's LLVM, so its own comes first.
+conda = run_command('printenv', 'CONDA_PREFIX', check: false).stdout().strip()
+llvm_names = (conda == '' ? [] : [conda / 'bin/llvm-config']) + ['llvm-config-19', 'llvm-config']
+llvm_config = find_program(llvm_names, version: '>=19', required: wanted)
 if not llvm_config.found() or not cxx.has_header('cereal/cereal.hpp', required: wanted)
   subdir_done()
 endif

@@ -131,7 +131,8 @@ inline Folding plan_folding(const Problem& problem, const Tiling& tiling,
       folding.term_parts = std::min(parts / line_parts, length);
       folding.parts = LongDivisor(line_parts * folding.term_parts);
       const unsigned rotation = 1024 / std::min<std::size_t>(tiling.outputs * line_parts, 32);
-      for (const auto& way : {std::pair{false, 0U}, {true, 0U}, {false, rotation}}) {
+      const std::pair<bool, unsigned> ways[] = {{false, 0}, {true, 0}, {false, rotation}};
+      for (const auto& way : ways) {
         folding.parts_adjacent = way.first;
         folding.rotation = way.second;
         if (!folding.parts_adjacent || parts > 1) cheapest.consider(folding, length);
