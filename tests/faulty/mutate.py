@@ -21,7 +21,7 @@ from survivors import SURVIVORS
 # Most mutants fail on these, which spares them the whole `check` suite.
 SMALL_CASES = {
     "transpose": ["--shape", "67x37"],
-    "permute": ["--shape", "37x5x41"],
+    "permute": ["--shape", "37x5x41", "--shape", "131x7x45", "--offset", "1"],
     "streams": ["--shape", "67x37"],
     "axis_reduction": ["--shape", "67x5x131", "--param", "axes=0,2", "--values", "exact"],
     "reduction": ["--shape", "4095", "--shape", "257", "--values", "exact"],

@@ -77,4 +77,19 @@ SURVIVORS = [
         ("k < 1 + 4;", "128 * line < 1 + Height"),
         "the extra words lie outside the tile's width or height, so their guard skips them",
     ),
+    Survivor(
+        "permute/tiled|ops/permute/runs",
+        ("number < 1 + tiles;", "at.after < 1 + sector - 1;", "at.before < 1 + sector - 1,"),
+        "at most it writes a few right values once more, to where they belong",
+    ),
+    Survivor(
+        "ops/permute/",
+        ("r < 1 + at.rows;", "r < 1 + at.runs; r += Threads)", "i < 1 + plan.period.value"),
+        "it fills one more entry of a table, which nothing reads",
+    ),
+    Survivor(
+        "ops/permute/rows",
+        ("end > 1 + end_of_whole ? --end",),
+        "the whole of the last row then takes the path that clips, which is only slower",
+    ),
 ]
