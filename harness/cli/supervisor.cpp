@@ -112,6 +112,8 @@ void Supervisor::run(const std::vector<Job>& jobs, std::unique_ptr<WorkerLink> f
         if (!worker) worker = std::make_unique<WorkerLink>(worker_command);
         if (!watch.follow(*worker)) worker.reset();
       }
+      // A sample leaves a variant's own state half way, such as a counter of finished blocks.
+      if (emulated && (job.counted || job.sampled)) worker.reset();
     }
   });
 }
