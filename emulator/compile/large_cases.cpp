@@ -61,6 +61,8 @@ bool is_hash_step(const Code& instruction) {
 }
 
 bool may_wrap(const Code& instruction) {
+  // So LLVM names the taking of one member from a struct that was copied in wider words.
+  if (instruction.getName().contains(".extract.trunc")) return false;
   const unsigned opcode = instruction.getOpcode();
   if (opcode == Code::SExt) {
     // Arithmetic on `int` is checked itself, so this is an unsigned number that became one.

@@ -88,5 +88,6 @@ def test_a_programs_own_intrinsics_win_in_cxx17(kstudy, wave):
 def test_the_vendor_reduction_runs_on_the_emulator(kstudy, wave, header):
     skip_without(header)
     arguments = ["--backend", "cpu", "--wave", wave, "--variant", "vendor", "--shape", "100003"]
-    (result,) = kstudy.run("reduction", *arguments)["results"]
-    assert (result["status"], result["findings"]) == ("passed", [])
+    # Past 2^31 elements, where CUB's copies of a struct must not pass for an index that wraps.
+    results = kstudy.run("reduction", *arguments, "--shape", "3000000000")["results"]
+    assert [(r["status"], r["findings"]) for r in results] == [("passed", [])] * 2
