@@ -100,8 +100,8 @@ def test_round_sides_cause_few_bank_conflicts(kstudy, shape, axes):
     args = ["--backend", "cpu", "--wave", 32]
     counters = run_tuned(kstudy, shape, axes, "f32", "sum", "exact", *args)["counters"]
     assert counters["shared_requests"] > 0
-    # Read in order, the rows of 32 would take 31 more turns a request.
-    assert counters["bank_conflicts"] < counters["shared_requests"] / 2
+    # The planner accepts a two-way conflict. Read in order, these would be 8 to 32 ways.
+    assert counters["bank_conflicts"] < counters["shared_requests"]
 
 
 def test_the_library_works_with_a_workspace_of_its_own(kstudy):

@@ -145,7 +145,7 @@ def test_bytes_in_a_part_of_a_word_at_either_end_are_kept(kstudy, offset):
 def test_a_reduction_takes_one_block_up_to_64_kib(emulator, count, many_blocks):
     (result,) = run_tuned(emulator, "reduction", [count], "--dtype", "f32", "--op", "sum")
     assert result["counters"]["launches"] == 1
-    assert ("last_block.hpp" in files_run(result)) == many_blocks
+    assert ("collector.hpp" in files_run(result)) == many_blocks
 
 
 @pytest.mark.parametrize("dtype", REDUCTION_TYPES)

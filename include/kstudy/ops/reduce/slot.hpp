@@ -21,16 +21,11 @@ class Slot {
 
   // Whether the slot was full, and so `result` is what was put there.
   __device__ __forceinline__ bool peek(A& result) const {
-    std::uint32_t halves[word_count];
-    std::uint64_t full = flag;
-#pragma unroll
-    for (unsigned i = 0; i < word_count; ++i) {
-      const std::uint64_t word = words_[i];
-      halves[i] = static_cast<std::uint32_t>(word);
-      full &= word;
-    }
-    __builtin_memcpy(&result, halves, sizeof(A));
-    return full != 0;
+    const std::uint64_t low = words_[0];
+    const std::uint64_t high = word_count == 1 ? flag : words_[word_count - 1];
+    const std::uint64_t bits = (low & (flag - 1)) | high << 32;
+    __builtin_memcpy(&result, &bits, sizeof(A));
+    return (low & high & flag) != 0;
   }
 
   __device__ __forceinline__ void clear() {
@@ -41,6 +36,7 @@ class Slot {
  private:
   static constexpr std::uint64_t flag = std::uint64_t{1} << 32;
   static constexpr unsigned word_count = (sizeof(A) + 3) / 4;
+  static_assert(word_count <= 2);
   volatile std::uint64_t words_[word_count];
 };
 
@@ -67,6 +63,17 @@ class Slot<Indexed<Value>> {
   volatile std::int64_t index_after_;
 };
 
+// Looks at Count slots with all their loads in flight. In place of one past the end it takes the
+// first.
+template <unsigned Count, class A>
+__device__ __forceinline__ bool peek_all(A* partials, const Slot<A>* slots, unsigned stride,
+                                         unsigned first, unsigned step, unsigned count) {
+  const unsigned number = first + (Count - 1) * step;
+  bool full = slots[(number < count ? number : first) * stride].peek(partials[Count - 1]);
+  if constexpr (Count > 1) full &= peek_all<Count - 1>(partials, slots, stride, first, step, count);
+  return full;
+}
+
 // Combines slots[first * stride], slots[(first + step) * stride], ... below slots[count * stride],
 // in that order, so a float sum has the same bits every time. It waits for `Batch` of them at a
 // time, and leaves them empty for the next launch.
@@ -77,13 +84,7 @@ __device__ __forceinline__ Total collect(Slot<A>* slots, unsigned stride, unsign
 #pragma unroll 1
   for (; first < count; first += Batch * step) {
     A partials[Batch];
-    for (bool arrived = false; !arrived;) {
-      arrived = true;
-#pragma unroll
-      for (unsigned i = 0; i < Batch; ++i) {
-        const unsigned number = first + i * step;
-        arrived &= slots[(number < count ? number : first) * stride].peek(partials[i]);
-      }
+    while (!peek_all<Batch>(partials, slots, stride, first, step, count)) {
     }
 #pragma unroll
     for (unsigned i = 0; i < Batch; ++i) {
