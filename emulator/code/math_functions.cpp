@@ -8,11 +8,11 @@ namespace {
 
 // The C library has no inverses of these. Both functions are monotonic, so halving finds them.
 double solve(double (*function)(double), double value, double low, double high) {
-  for (double middle = (low + high) / 2; middle != low && middle != high;
-       middle = (low + high) / 2) {
+  while (true) {
+    const double middle = (low + high) / 2;
+    if (middle == low || middle == high) return high;
     (function(middle) < value ? low : high) = middle;
   }
-  return high;
 }
 
 double inverse_erfc(double x, double) {

@@ -181,9 +181,10 @@ class FunctionLowering {
     if (llvm::isa<llvm::UnreachableInst>(end)) return code_.emit({.opcode = Opcode::trap});
     if (auto* leave = llvm::dyn_cast<llvm::ReturnInst>(&end)) {
       if (!number_) return code_.emit({.opcode = Opcode::exit});
+      const Instruction leaving{.opcode = Opcode::return_, .extra = *number_};
       std::size_t next = 0;
       if (leave->getReturnValue() != nullptr) send(leave->getReturnValue(), next);
-      return code_.emit({.opcode = Opcode::return_, .extra = *number_});
+      return code_.emit(leaving);
     }
     if (!llvm::isa<llvm::BranchInst>(end))
       throw Unsupported{std::string("LLVM's instruction ") + end.getOpcodeName()};

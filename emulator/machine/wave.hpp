@@ -219,7 +219,7 @@ struct Grid {
 
 // The first address in the array at which a wave's vector instructions are quickest.
 inline std::uint64_t* on_cache_line(std::uint64_t* array) {
-  return array + (-reinterpret_cast<std::uintptr_t>(array) % 64) / sizeof *array;
+  return reinterpret_cast<std::uint64_t*>((reinterpret_cast<std::uintptr_t>(array) + 63) / 64 * 64);
 }
 
 std::uint64_t address_of(const Constant& constant, const LoadedModule& module);

@@ -108,8 +108,6 @@ def test_round_sides_cause_few_bank_conflicts(kstudy, shape, axes):
 def test_the_library_works_with_a_workspace_of_its_own(kstudy, variant):
     if variant in ("in_a_graph", "from_threads") and kstudy.backend != "nvidia":
         pytest.skip("it needs an NVIDIA GPU")
-    if variant == "reused" and kstudy.backend == "cpu":
-        pytest.xfail("the counted launch reports a race between a slot's put and its clear")
     args = ["--with", HERE / "own_workspace.hip", *only(variant), "--no-timing"]
     report = kstudy.run("axis_reduction", "--shape", "3001x19", "--param", "axes=0", *args)
     assert passed(report) == {variant}

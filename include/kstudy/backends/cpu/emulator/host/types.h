@@ -5,6 +5,7 @@
 #include <vector_types.h>
 
 enum hipError_t {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are names
 #define KSTUDY_ERROR(hip, cuda, number) hip = (number), cuda = (number),
 #include <emulator/host/errors.def>
   hipErrorMemoryAllocation = hipErrorOutOfMemory,
