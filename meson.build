@@ -87,7 +87,8 @@ kstudy = executable('kstudy', cli_sources,
   configure_file(input: 'harness/cli/toolchains.hpp.in', output: 'toolchains.hpp',
     configuration: toolchains),
   objects: report_objects,
-  dependencies: harness_dep, link_depends: workers, override_options: ['optimization=0'],
+  dependencies: harness_dep, link_depends: [workers, program_runtime],
+  override_options: ['optimization=0'],
   install: true)
 
 install_subdir('variants', install_dir: data_dir)

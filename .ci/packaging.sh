@@ -51,6 +51,8 @@ kstudy new reduction mine
 kstudy run --with mine.hip --shape 1000 --backend cpu --json report.json
 grep -q '"variant": "mine"' report.json
 grep -q '__syncthreads' report.json  # a built-in variant's line, from the installed copy
+echo '__global__ void k() { printf("ran"); } int main() { k<<<1, 1>>>(); }' > program.cu
+test "$(kstudy check program.cu)" = ran
 test -f 'moved here/share/kstudy/report.schema.json'
 headers=$(PKG_CONFIG_PATH=$(dirname "$work/moved here"/lib*/{,*/}pkgconfig/kstudy.pc | paste -sd:) \
   pkg-config --variable=includedir kstudy)

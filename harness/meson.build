@@ -7,7 +7,7 @@ build_info = vcs_tag(input: 'cli/build_info.cpp.in', output: 'build_info.cpp',
 # Flags and messages are not hot, and CLI11 and the JSON library take long to optimise.
 protocol_lib = static_library('protocol',
   'flags/command_line.cpp', 'flags/flag_values.cpp', 'flags/unknown_name.cpp',
-  'protocol/messages.cpp',
+  'programs/allowance.cpp', 'programs/diagnostic.cpp', 'protocol/messages.cpp',
   dependencies: [reports_dep, cli11_dep], override_options: ['optimization=0'])
 
 # Static, so that a worker built here also runs on a GPU host that lacks it.
@@ -55,7 +55,8 @@ cli_sources = [build_info] + files(
   'cli/emulate.cpp', 'cli/source_file.cpp', 'cli/starter.cpp', 'cli/tuning.cpp', 'cli/user_headers.cpp',
   'cli/installation.cpp', 'cli/main.cpp', 'cli/process.cpp', 'cli/repeat.cpp',
   'cli/report_commands.cpp', 'cli/run_command.cpp', 'cli/source_paths.cpp',
-  'cli/supervisor.cpp', 'cli/worker_link.cpp',
+  'cli/supervisor.cpp', 'cli/worker_link.cpp', 'cli/check_command.cpp', 'programs/summary.cpp',
 )
 
 subdir('backends')
+subdir('programs')

@@ -6,7 +6,8 @@ unit_test_deps = [doctest_dep, harness_dep]
 pytest_files = {'docs': files('test_docs.py'), 'layout': files('test_layout.py')}
 pytest_needs = [kstudy]
 
-foreach folder : ['harness', 'reports', 'emulator', 'cli', 'variants', 'faulty', 'portable', 'assembly', 'amd']
+foreach folder : ['harness', 'reports', 'emulator', 'cli', 'variants', 'faulty', 'portable', 'assembly',
+  'programs', 'amd']
   subdir(folder)
 endforeach
 

@@ -158,15 +158,14 @@ Compiler::Passes Compiler::gpu_bitcode(const std::string& source) {
                  header.file, "-Xclang",      "-fno-validate-pch"} +
            bitcode_flags(source);
   };
-  for (Words flags = flags_;;) {
+  for (Leniency leniency(cache_.work());;) {
     try {
-      Passes passes = run_passes(flags, debug_flags() + words(prelude.host), words(prelude.device));
+      Passes passes = run_passes(flags_ + leniency.flags(), debug_flags() + words(prelude.host),
+                                 words(prelude.device));
       passes.host.inputs = passes.host.inputs + prelude.host.inputs + prelude.device.inputs;
       return passes;
     } catch (const BuildFailed& failure) {
-      const Words more = leniency_for(failure.messages, cache_.work());
-      if (std::ranges::search(flags, more).size() == more.size()) throw;
-      flags = flags + more;
+      if (!leniency.relax(failure.messages)) throw;
     }
   }
 }

@@ -21,6 +21,16 @@ bool is_stub(const llvm::Function& function) {
   return function.getName().contains("__device_stub__");
 }
 
+// A compare-and-swap loop starts from a plain read, which need not be fresh.
+bool may_be_a_guess(const llvm::LoadInst& load) {
+  const auto* store =
+      load.hasOneUse() ? llvm::dyn_cast<llvm::StoreInst>(load.user_back()) : nullptr;
+  if (store == nullptr || !llvm::isa<llvm::AllocaInst>(store->getPointerOperand())) return false;
+  return llvm::any_of(store->getPointerOperand()->users(), [](const llvm::User* reload) {
+    return llvm::any_of(reload->users(), llvm::IsaPred<llvm::AtomicCmpXchgInst>);
+  });
+}
+
 class Instrumenter {
  public:
   Instrumenter(llvm::Module& host, const SourceFolders& folders)
@@ -32,6 +42,7 @@ class Instrumenter {
     for (llvm::Instruction* instruction : original) {
       builder_.SetInsertPoint(instruction);
       if (auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction)) {
+        if (may_be_a_guess(*load)) continue;
         watch(load->isSimple() ? "read" : "poll", load->getPointerOperand(), size_of(*load));
       } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction)) {
         watch(store->isSimple() ? "write" : "escape", store->getPointerOperand(),

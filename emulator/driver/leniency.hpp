@@ -2,12 +2,27 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 
 #include "emulator/driver/options.hpp"
 
 namespace kstudy::emulator {
 
-// The flags with which to try again after these errors, if any. They may name a file in `work`.
-Words leniency_for(const std::string& messages, const std::filesystem::path& work);
+class Leniency {
+ public:
+  // Mended copies of sources go in `work`. Their lines keep their numbers.
+  explicit Leniency(std::filesystem::path work) : work_(std::move(work)) {}
+
+  // Whether there is now cause to try again after these errors.
+  bool relax(const std::string& messages);
+  const Words& flags() const { return flags_; }
+
+ private:
+  bool mend(const std::string& file, std::size_t line, std::string (*rewrite)(std::string));
+
+  std::filesystem::path work_;
+  std::map<std::string, Words> lines_;  // of each file that has a copy
+  Words flags_;
+};
 
 }  // namespace kstudy::emulator

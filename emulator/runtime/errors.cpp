@@ -18,14 +18,10 @@ hipError_t read_last_error(const char* name, bool clears) {
 }
 
 std::pair<const char*, const char*> names_of(hipError_t error) {
-  switch (error) {
 #define KSTUDY_ERROR(hip, cuda, number) \
-  case hip:                             \
-    return {#hip, #cuda};
+  if (error == (hip)) return {#hip, #cuda};
 #include <emulator/host/errors.def>
-    default:
-      return {"hipErrorUnknown", "cudaErrorUnknown"};
-  }
+  return names_of(hipErrorUnknown);
 }
 
 }  // namespace

@@ -38,6 +38,14 @@ std::string fault_in(const Region& region, bool is_host_copy, std::uintptr_t add
     return region->definedness.define(offset, std::min(bytes, region->bytes - offset));
   }
 
+  // The usual case, and a frequent one: with the device idle, nothing can race.
+  if (region->host_can_access() && region->holds(address, bytes) && !region->owned_by_harness &&
+      r.device.streams.unfinished_at(r.device.streams.host_clock()).empty()) {
+    const std::size_t offset = address - region->begin;
+    if (access == Access::write) return region->definedness.define(offset, bytes);
+    if (!region->definedness.first_undefined(offset, bytes)) return;
+  }
+
   const Actor host{r.place_of(site != nullptr ? site : __kstudy_host_site)};
   const bool is_host_copy = variable != nullptr && variable->space != Space::managed;
   if (const std::string fault = fault_in(*region, is_host_copy, address, bytes); !fault.empty()) {

@@ -48,7 +48,7 @@ void allocate_rows(Runtime& r, void** pointer, std::size_t& pitch, hipExtent ext
 // The host code's own live buffer that begins here.
 Region& buffer_to_free(Runtime& r, void* pointer, bool on_host) {
   const auto refuse = [](const std::string& what) {
-    return Failure{hipErrorInvalidValue, "got " + what, Failure::Kind::bad_free};
+    return Failure{hipErrorInvalidValue, "got " + what, Failure::Kind::misuse};
   };
   Region* region = r.device.memory.at(address_of(pointer));
   if (region != nullptr && region->owned_by_harness) {

@@ -16,7 +16,7 @@ struct Failure {
   enum class Kind : std::uint8_t {
     call,
     launch,
-    bad_free,  // a fault in the program, whether or not it notices
+    misuse,    // a fault in the program, whether or not it notices
     reported,  // it has a finding of its own
   };
 

@@ -126,7 +126,7 @@ hipError_t copy_symbol(const char* name, Copy copy, Rows Copy::* side, std::size
     if (!region.holds(region.begin + offset, copy.width)) {
       throw Failure{hipErrorInvalidValue,
                     "copies " + describe_range(region, region.begin + offset, copy.width),
-                    Failure::Kind::bad_free};
+                    Failure::Kind::misuse};
     }
     if (side == &Copy::to && region.space == Space::read_only) {
       throw Failure{hipErrorInvalidValue, fmt::format("writes {}, which is const", region.name)};

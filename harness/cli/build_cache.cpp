@@ -6,13 +6,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <cstdlib>
-#include <cstring>
 #include <optional>
 
 #include "base/files.hpp"
 #include "base/input.hpp"
 #include "base/user_error.hpp"
+#include "base/work_folder.hpp"
 #include "harness/arrays/digest.hpp"
 
 namespace kstudy {
@@ -24,33 +23,6 @@ using Words = std::vector<std::string>;
 std::string digest_text(std::string_view text) {
   return fmt::format("{:016x}", host_digest(std::as_bytes(std::span(text))));
 }
-
-fs::path cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "kstudy";
-  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache" / "kstudy";
-  throw UserError("--with needs a folder for its builds; set XDG_CACHE_HOME");
-}
-
-// Removed with whatever is still in it.
-struct WorkFolder {
-  explicit WorkFolder(const fs::path& root) {
-    std::string name = root / "work-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-      throw UserError(fmt::format("cannot write to {}: {}; set XDG_CACHE_HOME to another folder",
-                                  root.string(), std::strerror(errno)));
-    }
-    path = name;
-  }
-  ~WorkFolder() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-  WorkFolder(const WorkFolder&) = delete;
-  WorkFolder& operator=(const WorkFolder&) = delete;
-
-  fs::path path;
-};
 
 // One digest for the contents of all the files, or "" if one is gone or newer than `time`.
 std::string contents_digest(const Words& files,

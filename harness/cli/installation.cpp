@@ -21,8 +21,7 @@ std::vector<Backend> built_backends() {
   std::vector<Backend> backends{KSTUDY_BACKENDS};
   for (Backend& backend : backends) {
     if (backend.name != "cpu") continue;
-    backend.compile.insert(backend.compile.begin(),
-                           beside_program("emulator", ".") / "kstudy-emulator-cc");
+    backend.compile.insert(backend.compile.begin(), emulator_compiler());
     backend.wave = 32;
   }
   return backends;
@@ -32,6 +31,12 @@ Backend host_toolchain() { return KSTUDY_HOST_TOOLCHAIN; }
 
 fs::path worker_program(const std::string& backend) {
   return program_folder() / ("kstudy-worker-" + backend);
+}
+
+fs::path emulator_compiler() { return beside_program("emulator", ".") / "kstudy-emulator-cc"; }
+
+fs::path program_runtime() {
+  return beside_program("harness/programs", KSTUDY_PRIVATE_LIB_FROM_BIN) / "libkstudy-runtime.so";
 }
 
 fs::path include_folder() {

@@ -21,6 +21,9 @@ std::vector<Backend> built_backends();
 Backend host_toolchain();
 
 std::filesystem::path worker_program(const std::string& backend);
+// These two exist only in a build with the emulator's compiler.
+std::filesystem::path emulator_compiler();
+std::filesystem::path program_runtime();  // the library that whole programs link
 std::filesystem::path include_folder();
 std::filesystem::path variants_folder();
 // The absolute path that the variants' debug information holds. It need not exist.

@@ -2,6 +2,7 @@
 
 #include "harness/cli/build_info.hpp"
 #include "harness/cli/catalog_commands.hpp"
+#include "harness/cli/check_command.hpp"
 #include "harness/cli/interrupt.hpp"
 #include "harness/cli/report_commands.hpp"
 #include "harness/cli/run_command.hpp"
@@ -16,6 +17,8 @@ struct Dispatch {
   int operator()(const ListOptions& o) const { return list_command(o); }
   int operator()(const RunOptions& o) const { return run_command(o, words); }
   int operator()(const NewOptions& o) const { return new_command(o); }
+  int operator()(const CheckOptions& o) const { return check_command(o, words); }
+  int operator()(const CcOptions& o) const { return cc_command(o); }
   int operator()(const ReportOptions& o) const {
     return report_command(o.file, o.format, o.output);
   }

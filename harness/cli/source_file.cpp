@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <regex>
 
+#include "base/depfile.hpp"
 #include "base/files.hpp"
 #include "base/input.hpp"
 #include "base/user_error.hpp"
-#include "harness/cli/depfile.hpp"
 #include "harness/cli/process.hpp"
 #include "harness/cli/tuning.hpp"
 #include "harness/flags/flag_values.hpp"

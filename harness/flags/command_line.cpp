@@ -64,10 +64,7 @@ struct Flags {
   }
 };
 
-void add_compile_flags(CLI::App& app, CompileOptions& o) {
-  const Flags files{app, "Your files"};
-  files.texts("--with", "FILE", "Compile and add a variant, a study or a plain source; repeatable",
-              o.with);
+void add_compiler_flags(const Flags& files, CompileOptions& o) {
   files.texts("-I", "FOLDER", "Look for headers there too; repeatable", o.include_folders);
   files
       .value("-D", "NAME[=VALUE]", "Define a macro; repeatable",
@@ -81,6 +78,41 @@ void add_compile_flags(CLI::App& app, CompileOptions& o) {
              })
       ->take_all();
   files.choice("--std", {"c++17", "c++20"}, "The language standard (c++20)", o.standard);
+}
+
+void add_compile_flags(CLI::App& app, CompileOptions& o) {
+  const Flags files{app, "Your files"};
+  files.texts("--with", "FILE", "Compile and add a variant, a study or a plain source; repeatable",
+              o.with);
+  add_compiler_flags(files, o);
+}
+
+void add_wave_flag(const Flags& flags, const std::string& help, int& wave) {
+  flags.value("--wave", "32|64", help, [&wave](const std::string& text) {
+    require_known("--wave", text, Names{"32", "64"});
+    wave = std::stoi(text);
+  });
+}
+
+void add_timeout_flag(const Flags& flags, const std::string& help, std::optional<double>& seconds) {
+  flags.value("--timeout", "SECONDS", help, [&seconds](const std::string& text) {
+    seconds = parse_number("--timeout", text, 0.001, 1e6);
+  });
+}
+
+void add_check_flags(CLI::App& app, CheckOptions& o) {
+  app.add_option("FILE", o.files, "The program's sources")->required();
+  const Flags flags{app};
+  add_wave_flag(flags, "32 as on NVIDIA, 64 as on AMD; by default, by the source", o.wave);
+  flags.texts("--allow", "KIND[:FILE[:LINE]]", "Make these findings warnings; repeatable",
+              o.allowed);
+  add_timeout_flag(flags, "Limit for the whole program", o.timeout);
+  flags.text("--json", "FILE", "Save the report", o.json);
+  add_compiler_flags(flags, o.compile);
+  app.footer(
+      "Arguments after -- are the program's own.\n"
+      "Exit status: 0 the program exited with 0 and nothing was found; 1 a finding, or the\n"
+      "program failed; 2 it cannot be built or emulated.");
 }
 
 // Comes after add_compile_flags, and so sees every -D.
@@ -148,11 +180,7 @@ void add_worker_flags(CLI::App& app, RunOptions& o) {
 
   const Flags device{app, "Device"};
   device.number("--device", 0, 1023, "Which GPU (0)", o.device);
-  device.value("--wave", "32|64", "Lanes in a wave, on the emulator",
-               [&o](const std::string& text) {
-                 require_known("--wave", text, Names{"32", "64"});
-                 o.wave = std::stoi(text);
-               });
+  add_wave_flag(device, "Lanes in a wave, on the emulator", o.wave);
   device.choice("--memory", {"device", "pinned"}, "Where the buffers live", o.memory);
   device.number("--max-elements", 1, UINT64_MAX, "Largest case to emulate (33554432)",
                 o.max_elements);
@@ -176,9 +204,7 @@ void add_run_flags(CLI::App& app, RunOptions& o) {
                 "Where to run; auto takes a GPU if there is one", o.backend);
   device.on("--emulate", "Add the emulator's findings and counters to a GPU run", o.emulate);
   device.number("--jobs", 1, 1024, "Emulator workers and compilers at once", o.jobs);
-  device.value("--timeout", "SECONDS", "Limit for one launch", [&o](const std::string& text) {
-    o.timeout = parse_number("--timeout", text, 0.001, 1e6);
-  });
+  add_timeout_flag(device, "Limit for one launch", o.timeout);
 
   const Flags report{app, "Timing and report"};
   report.choice("--cache", {"cold", "hot"}, "State of the cache at a timed launch", o.cache);
@@ -252,6 +278,13 @@ std::optional<Command> parse_command(const Names& arguments, const std::string& 
   new_flags.texts("--expected", "FILE", "And its outputs; repeatable", created.expected);
   add_compile_flags(new_flags.app, created.compile);
 
+  CheckOptions check;
+  add_check_flags(
+      add("check", "Run a CUDA or HIP program on the emulator, and find its faults", check), check);
+  CcOptions cc;
+  add("cc", "Compile for the emulator, in place of nvcc or hipcc", cc)
+      .footer("It takes their usual flags, and --wave 32|64. Its programs check themselves.");
+
   ReportOptions report;
   const Flags report_flags{add("report", "Render a saved report", report)};
   report_flags.text("FILE", "", "A report from run --json", report.file)->required();
@@ -278,7 +311,16 @@ std::optional<Command> parse_command(const Names& arguments, const std::string& 
   merge_app.add_option("FILE", merge.files, "The parts")->required();
   Flags{merge_app}.text("-o,--output", "FILE", "The joined report", merge.output)->required();
 
-  return parse(app, arguments) ? std::optional(chosen) : std::nullopt;
+  // What belongs to the compiler or to the user's program is passed on unread.
+  auto end = arguments.end();
+  if (arguments.size() > 1 && arguments[0] == "cc" && arguments[1] != "--help") {
+    end = arguments.begin() + 1;
+    cc.arguments.assign(end, arguments.end());
+  } else if (!arguments.empty() && arguments[0] == "check") {
+    end = std::ranges::find(arguments, "--");
+    if (end != arguments.end()) check.arguments.assign(end + 1, arguments.end());
+  }
+  return parse(app, {arguments.begin(), end}) ? std::optional(chosen) : std::nullopt;
 }
 
 std::optional<WorkerOptions> parse_worker_command(const Names& arguments) {

@@ -25,6 +25,20 @@ struct NewOptions {
   std::vector<std::string> expected{};
 };
 
+struct CheckOptions {
+  std::vector<std::string> files{};
+  CompileOptions compile{};
+  int wave = 0;  // 0: by the source
+  std::vector<std::string> allowed{};
+  std::optional<double> timeout{};
+  std::string json{};
+  std::vector<std::string> arguments{};  // the program's own
+};
+
+struct CcOptions {
+  std::vector<std::string> arguments{};
+};
+
 struct ReportOptions {
   std::string file{};
   std::string format = "table";
@@ -44,8 +58,8 @@ struct MergeOptions {
   std::string output{};
 };
 
-using Command =
-    std::variant<ListOptions, RunOptions, NewOptions, ReportOptions, CompareOptions, MergeOptions>;
+using Command = std::variant<ListOptions, RunOptions, NewOptions, CheckOptions, CcOptions,
+                             ReportOptions, CompareOptions, MergeOptions>;
 
 // Both throw UserError, and return nothing once they have answered --help or --version.
 std::optional<Command> parse_command(const std::vector<std::string>& arguments,

@@ -1,7 +1,7 @@
 #include <doctest/doctest.h>
 
+#include "base/depfile.hpp"
 #include "base/user_error.hpp"
-#include "harness/cli/depfile.hpp"
 #include "harness/flags/flag_values.hpp"
 #include "harness/flags/unknown_name.hpp"
 

@@ -91,7 +91,7 @@ class VariantSupervisor final : public Supervisor {
   }
 
   void failed(const Failure& failure) override {
-    if (failure.kind == Failure::Kind::call || failure.kind == Failure::Kind::bad_free) {
+    if (failure.kind == Failure::Kind::call || failure.kind == Failure::Kind::misuse) {
       pending_ = failure;
       return;
     }

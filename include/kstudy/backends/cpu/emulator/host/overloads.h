@@ -117,6 +117,7 @@ inline hipError_t hipMemcpyDtoDAsync(void* to, const void* from, size_t bytes, h
 inline hipError_t hipMemsetD8(void* to, unsigned char value, size_t bytes) {
   return hipMemset(to, value, bytes);
 }
+inline int hipGetStreamDeviceId(hipStream_t) { return 0; }
 // No stream ever captures a graph, so the mode has no effect.
 inline hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode*) { return hipSuccess; }
 // clang-format on

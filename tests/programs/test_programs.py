@@ -1,0 +1,43 @@
+"""Whole programs under `kstudy check`.
+
+Those in right/ check themselves and must raise nothing. In those in wrong/, each line that must
+have a finding ends in `// KIND: a part of the message`, and no other line may have one.
+"""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+HAS_CUB = shutil.which("nvcc") or Path("/usr/include/cub").exists()
+
+
+def programs(folder):
+    files = sorted(file for file in (HERE / folder).iterdir() if file.suffix != ".h")
+    return pytest.mark.parametrize("program", files, ids=lambda file: file.stem)
+
+
+@programs("right")
+def test_a_right_program_passes_without_a_warning(kstudy, program):
+    if program.stem == "thrust_and_cub" and not HAS_CUB:
+        pytest.skip("CUB is not installed")
+    done = kstudy("check", program)
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"kstudy: no findings in \d+ launch", done.stderr), done.stderr
+
+
+@programs("wrong")
+def test_a_wrong_program_has_each_finding_once_and_goes_on(kstudy, program):
+    expected = {
+        (number, marker[1]): marker[2]
+        for number, line in enumerate(program.read_text().splitlines(), 1)
+        if (marker := re.search(r"; +// (\w+): (.*)", line))
+    }
+    done = kstudy("check", program)
+    found = re.findall(rf"{program.name}:(\d+):\d+: error: (\w+): (.*)", done.stderr)
+    assert sorted((int(line), kind) for line, kind, _ in found) == sorted(expected), done.stderr
+    for line, kind, message in found:
+        assert expected[int(line), kind] in message
+    assert (done.returncode, done.stdout) == (1, "went on\n")
