@@ -195,3 +195,9 @@ def test_device_code_may_use_another_file_and_a_bare_register_name(kstudy):
         int main() { show<<<1, 64>>>(); cudaDeviceSynchronize(); }"""
     done = kstudy("check", write(kstudy, "main.cu", main), write(kstudy, "lane.cu", library))
     assert (done.returncode, done.stdout) == (0, "105"), done.stderr
+
+
+def test_the_kernel_library_passes_as_a_program_of_two_files(kstudy):
+    library = kstudy.source / "tests/library"
+    done = kstudy("check", library / "main.cu", library / "calls.cu")
+    assert done.returncode == 0 and "The library passes." in done.stdout, done.stderr
