@@ -64,7 +64,8 @@ llvm_dep = declare_dependency(compile_args: ['-isystem', llvm['includedir']],
   link_args: ['-L' + llvm['libdir'], llvm['libs'].split()])
 compiler_parts = {
   'lowering': files('compile/accesses.cpp', 'compile/arithmetic.cpp', 'compile/block_copies.cpp',
-    'compile/builder.cpp', 'compile/builtins.cpp', 'compile/flags.cpp', 'compile/flow.cpp',
+    'compile/builder.cpp', 'compile/builtins.cpp', 'compile/conditions.cpp',
+    'compile/flags.cpp', 'compile/flow.cpp',
     'compile/functions.cpp', 'compile/large_cases.cpp',
     'compile/locals.cpp', 'compile/lower.cpp', 'compile/markers.cpp',
     'compile/prepare.cpp', 'compile/primitives.cpp', 'compile/registers.cpp',

@@ -36,7 +36,8 @@ void BlockOrder::add_call(unsigned wave, const WaveCall& call) {
   // A call orders all that the last ones among the same lanes did, so long loops need no memory.
   std::vector<WaveCall>& calls = calls_[wave];
   while (!calls.empty() && calls.back().callers == call.callers && calls.back().mask == call.mask &&
-         (call.orders_writes || !calls.back().orders_writes)) {
+         (call.orders_writes ||
+          (!calls.back().orders_writes && (calls.back().fenced & ~call.fenced) == 0))) {
     calls.pop_back();
   }
   calls.push_back(call);
@@ -49,7 +50,9 @@ bool BlockOrder::orders(const PastAccess& access, Thread later) const {
   for (const WaveCall& call : after(calls_[later.wave], access.epoch)) {
     if (has_lane(informed, later.lane)) break;
     const Lanes joined = call.callers & call.mask;
-    if ((joined & informed) != 0 && (call.orders_writes || !access.wrote)) informed |= joined;
+    if ((joined & informed) != 0 &&
+        (call.orders_writes || !access.wrote || has_lane(call.fenced, access.thread.lane)))
+      informed |= joined;
   }
   return has_lane(informed, later.lane);
 }

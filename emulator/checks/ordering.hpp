@@ -49,6 +49,7 @@ struct WaveCall {
   Lanes mask;
   bool orders_writes;
   std::uint16_t place;
+  Lanes fenced;  // whose writes a fence has seen home already
 };
 
 class BlockOrder {

@@ -20,7 +20,11 @@ std::string Races::what_lacks(const Access& access, Stamp earlier, Use use,
         manner_of(access.stamp) == Manner::block_atomic) {
       return "and an atomic of block scope does not hold against other blocks";
     }
-    return "and blocks run in any order: use an atomic, a fence and a counter, or a second kernel";
+    return "and blocks run in any order: the first access must be followed by a __threadfence (one "
+           "of "
+           "block scope will not do) and then by an atomic that the other block sees, with a "
+           "barrier "
+           "between if another thread makes it; or use a second kernel";
   }
   const Thread later = thread_in(access.stamp);
   if (thread_in(earlier).wave != later.wave) return "with no barrier between";

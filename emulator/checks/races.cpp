@@ -28,7 +28,7 @@ bool may_meet(Manner manner, Use use, Manner writer, bool same_block, bool in_sh
   if (manner == Manner::poll) return true;
   if (manner == Manner::plain || writer == Manner::plain) return false;
   if (manner == Manner::flag_test) return !in_shared || is_flag(writer);
-  return is_atomic(manner) || is_atomic(writer);
+  return is_atomic(manner);
 }
 
 bool may_meet(Stamp earlier, Use earlier_use, Stamp later, Use later_use, bool same_block,

@@ -48,7 +48,8 @@ enum class Opcode : std::uint8_t {
   check_index,  // a is below b; `extra` is the text that names the array
 
   // Memory at a. `bits` is the size in bytes, and `detail` the Manner.
-  load,        // to result and second_result; `extra` is the alignment that the source claims
+  load,        // to result and second_result; `extra` is the alignment that the source claims; b is 1
+ // if an undefined address only makes the value undefined
   store,       // of b and c, likewise
   atomic,      // with b, expecting c; `extra` is the Atomic
   pad,         // `bits` bytes are a struct's padding, and so never undefined
@@ -76,8 +77,8 @@ enum class Opcode : std::uint8_t {
 // What an access promises, which decides what it may meet without a race.
 enum class Manner : std::uint8_t {
   plain,
-  uncached,    // volatile, past the cache, or the first guess of a compare-and-swap
-  flag_test,   // an uncached load whose value only decides branches
+  uncached,    // volatile, or past the cache
+  flag_test,   // an uncached load that only decides branches, or an atomic's first guess
   poll,        // an uncached or atomic load whose value decides whether a loop goes on waiting
   flag_store,  // a thread's first uncached store after a fence
   block_atomic,

@@ -50,7 +50,7 @@ void load(cereal::BinaryInputArchive& archive, Frame& x) {
 KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.depends_on_data, x.place, x.extra,
               x.result, x.second_result, x.a, x.b, x.c)
 KSTUDY_FIELDS(Constant, x.base, x.index, x.value)
-KSTUDY_FIELDS(Move, x.to, x.from, x.bits, x.value)
+KSTUDY_FIELDS(Move, x.to, x.from, x.bits)
 KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count)
 KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.decides_a_loop_of_stores)
 KSTUDY_FIELDS(Counter, x.move, x.wraps_at, x.place)
@@ -68,7 +68,7 @@ KSTUDY_FIELDS(Module, x.wave_size, x.variables, x.kernels)
 namespace {
 
 // Objects from `kstudy cc` may outlive an upgrade. Raise this with any change to wave code.
-constexpr int format = 2;
+constexpr int format = 3;
 
 }  // namespace
 

@@ -33,7 +33,6 @@ struct Move {
   Operand to;
   Operand from;
   std::uint8_t bits;
-  std::uint32_t value;  // the same for two moves of the same value of the source program
 };
 
 // A way from one basic block to the next, with the variables that it assigns.

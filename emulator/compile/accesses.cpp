@@ -114,6 +114,13 @@ std::optional<Operands> load_parameter(Values& values, llvm::LoadInst& load) {
   return operands;
 }
 
+// `a > b ? a : b` on structs or references chooses between two addresses, each of which is sound.
+// Nor can a thread do harm by reading its own variables.
+bool is_harmless_choice(const llvm::Value* address) {
+  return is_local(address) ||
+         llvm::isa<llvm::PHINode, llvm::SelectInst>(llvm::getUnderlyingObject(address, 0));
+}
+
 Operands lower_load(Values& values, const Flags& flags, llvm::LoadInst& load) {
   if (std::optional<Operands> known = load_parameter(values, load)) return *known;
   const Manner manner = flags.manner_of(load, load.isVolatile() ? Manner::uncached : Manner::plain);
@@ -122,6 +129,7 @@ Operands lower_load(Values& values, const Flags& flags, llvm::LoadInst& load) {
   for (const Piece& piece : pieces_of(values, load)) {
     Instruction instruction =
         request(values, Opcode::load, load.getPointerOperand(), piece, manner);
+    instruction.b = values.code.number(is_harmless_choice(load.getPointerOperand()) ? 1 : 0);
     if (piece.bytes > 8) instruction.second_result = values.code.new_register();
     words.push_back(values.code.compute(instruction));
     if (piece.bytes > 8) words.push_back(instruction.second_result);
@@ -217,7 +225,7 @@ Operand lower_atomic(Builder& code, const Flags& flags, const llvm::Instruction&
       .extra = loads ? call.bytes : static_cast<std::uint32_t>(call.operation),
       .result = loads || !source.use_empty() ? code.new_register() : Operand::none,
       .a = call.address,
-      .b = call.value,
+      .b = loads ? Operand::none : call.value,
       .c = call.expected};
   code.emit(instruction);
   if (has(MemoryOrder::acquire) && call.operation != Atomic::store)

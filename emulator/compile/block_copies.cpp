@@ -73,7 +73,27 @@ class Expansion {
                                       call_.isVolatile());
   }
 
+  // A copy of a struct lists its members. The rest becomes zero, and so defined.
+  llvm::Value* without_padding(llvm::Value* value, std::uint64_t offset, std::uint64_t bytes) {
+    const llvm::MDNode* members = call_.getMetadata(llvm::LLVMContext::MD_tbaa_struct);
+    if (members == nullptr) return value;
+    const auto number = [&](unsigned i) {
+      return llvm::mdconst::extract<llvm::ConstantInt>(members->getOperand(i))->getZExtValue();
+    };
+    llvm::APInt kept(8 * bytes, 0);
+    for (unsigned i = 0; i < members->getNumOperands(); i += 3) {
+      const std::uint64_t first = std::max(number(i), offset);
+      const std::uint64_t end = std::min(number(i) + number(i + 1), offset + bytes);
+      if (first < end) kept.setBits(8 * (first - offset), 8 * (end - offset));
+    }
+    if (kept.isAllOnes()) return value;
+    return builder_.CreateAnd(builder_.CreateBitCast(value, builder_.getIntNTy(8 * bytes)), kept);
+  }
+
   void store(llvm::Value* value, llvm::Value* offset, std::uint64_t bytes) {
+    if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(offset); known && !to_.is_local) {
+      value = without_padding(value, known->getZExtValue(), bytes);
+    }
     builder_.CreateAlignedStore(builder_.CreateBitCast(value, type_for(to_, bytes)),
                                 at(to_, offset), llvm::commonAlignment(to_.alignment, bytes),
                                 call_.isVolatile());

@@ -3,6 +3,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 
 #include "emulator/compile/markers.hpp"
+#include "emulator/compile/variables.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -65,26 +66,75 @@ std::vector<const llvm::Loop*> loops_decided_by(const llvm::Instruction& value, 
   return decided;
 }
 
+// In shared memory a wait reads one word and has no barrier. Any other loop there reads data.
+bool can_wait_on(const llvm::Instruction& reader, const llvm::Loop& loop) {
+  const llvm::Value* address = llvm::getLoadStorePointerOperand(&reader);
+  const auto* variable = address != nullptr ? llvm::getUnderlyingObject(address, 0) : nullptr;
+  return variable == nullptr || variable->getType()->getPointerAddressSpace() != shared_space ||
+         (is_fixed_in(loop, address) && !has_barrier(loop));
+}
+
+// An atomic that may leave its word as it is: a compare-and-swap, a minimum or a maximum.
+struct Proposal {
+  const llvm::Value* address;
+  const llvm::Value* expected = nullptr;
+};
+
+std::optional<Proposal> proposal_in(const llvm::Instruction& instruction) {
+  if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(&instruction)) {
+    return Proposal{swap->getPointerOperand(), swap->getCompareOperand()};
+  }
+  if (primitive_name(instruction) != "atomic") return std::nullopt;
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(0));
+  const auto operation = known != nullptr ? Atomic(known->getZExtValue()) : Atomic::add;
+  if (operation == Atomic::compare_and_swap)
+    return Proposal{instruction.getOperand(1), instruction.getOperand(4)};
+  const bool is_extreme = (operation >= Atomic::signed_min && operation <= Atomic::unsigned_max) ||
+                          operation == Atomic::float_min || operation == Atomic::float_max;
+  return is_extreme ? std::optional(Proposal{instruction.getOperand(1)}) : std::nullopt;
+}
+
+// The loads that give it the value to expect, or tell whether it is worth making. A stale value
+// there only costs another try.
+void find_first_guesses(const llvm::Instruction& atomic, const Proposal& proposal,
+                        const Loads& loads, const Flow& flow,
+                        llvm::DenseSet<const llvm::Value*>& guesses) {
+  const llvm::Value* variable = llvm::getUnderlyingObject(proposal.address, 0);
+  for (const llvm::LoadInst* load : loads) {
+    if (llvm::getUnderlyingObject(load->getPointerOperand(), 0) == variable &&
+        flow.dominators().dominates(load, &atomic) && only_decides_branches(*load)) {
+      guesses.insert(load);
+    }
+  }
+  llvm::SmallVector<const llvm::Value*> pending{proposal.expected};
+  while (!pending.empty()) {
+    const llvm::Value* value = pending.pop_back_val();
+    if (value == nullptr || !guesses.insert(value).second) continue;
+    if (llvm::isa<llvm::PHINode, llvm::CastInst, llvm::SelectInst, llvm::BinaryOperator>(value)) {
+      llvm::append_range(pending, llvm::cast<llvm::Instruction>(value)->operand_values());
+    }
+  }
+}
+
 }  // namespace
 
 Flags::Flags(llvm::Function& function, const Flow& flow) {
   const Loads loads = all_of_kind<llvm::LoadInst>(function);
   std::vector<std::pair<const llvm::Instruction*, std::vector<const llvm::Loop*>>> readers;
   for (const llvm::Instruction* instruction : all_of_kind<llvm::Instruction>(function)) {
-    if (const auto* swap = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(instruction)) {
-      find_seeds(swap->getPointerOperand(), swap->getCompareOperand());
-    } else if (primitive_name(*instruction) == "atomic") {
-      const auto* operation = llvm::dyn_cast<llvm::ConstantInt>(instruction->getOperand(0));
-      if (operation != nullptr && Atomic(operation->getZExtValue()) == Atomic::compare_and_swap) {
-        find_seeds(instruction->getOperand(1), instruction->getOperand(4));
-      }
+    if (const std::optional<Proposal> proposal = proposal_in(*instruction)) {
+      find_first_guesses(*instruction, *proposal, loads, flow, guesses_);
     }
     if (!may_read_a_flag(*instruction)) continue;
-    if (only_decides_branches(*instruction)) tests_.insert(instruction);
-    readers.emplace_back(instruction, loops_decided_by(*instruction, flow, loads));
-    for (const llvm::Loop* loop : readers.back().second) {
+    if (instruction->getType()->isIntegerTy() && only_decides_branches(*instruction))
+      tests_.insert(instruction);
+    std::vector<const llvm::Loop*> decided = loops_decided_by(*instruction, flow, loads);
+    std::erase_if(decided,
+                  [&](const llvm::Loop* loop) { return !can_wait_on(*instruction, *loop); });
+    for (const llvm::Loop* loop : decided) {
       if (loop->contains(instruction)) polling_loops_.insert(loop);
     }
+    readers.emplace_back(instruction, decided);
   }
   // A wait's first look may come before its loop.
   for (const auto& [reader, decided] : readers) {
@@ -93,26 +143,11 @@ Flags::Flags(llvm::Function& function, const Flow& flow) {
   }
 }
 
-// A stale guess only makes the swap fail.
-void Flags::find_seeds(const llvm::Value* address, const llvm::Value* expected) {
-  for (const llvm::User* user : address->users()) seeds_.insert(user);
-  llvm::SmallPtrSet<const llvm::Value*, 16> seen;
-  llvm::SmallVector<const llvm::Value*> pending{expected};
-  while (!pending.empty()) {
-    const llvm::Value* value = pending.pop_back_val();
-    if (!seen.insert(value).second) continue;
-    seeds_.insert(value);
-    if (llvm::isa<llvm::PHINode, llvm::CastInst, llvm::SelectInst, llvm::BinaryOperator>(value)) {
-      const auto* instruction = llvm::cast<llvm::Instruction>(value);
-      pending.append(instruction->op_begin(), instruction->op_end());
-    }
-  }
-}
-
 Manner Flags::manner_of(const llvm::Instruction& load, Manner declared) const {
-  if (declared == Manner::plain) return seeds_.contains(&load) ? Manner::uncached : declared;
   if (declared != Manner::block_atomic && polls_.contains(&load)) return Manner::poll;
-  return declared == Manner::uncached && tests_.contains(&load) ? Manner::flag_test : declared;
+  const bool is_test = declared == Manner::uncached && tests_.contains(&load);
+  return is_test || (declared <= Manner::uncached && guesses_.contains(&load)) ? Manner::flag_test
+                                                                               : declared;
 }
 
 }  // namespace kstudy::emulator

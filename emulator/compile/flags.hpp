@@ -15,11 +15,9 @@ class Flags {
   bool polls(const llvm::Loop& loop) const { return polling_loops_.contains(&loop); }
 
  private:
-  void find_seeds(const llvm::Value* address, const llvm::Value* expected);
-
   llvm::DenseSet<const llvm::Value*> polls_;
   llvm::DenseSet<const llvm::Value*> tests_;
-  llvm::DenseSet<const llvm::Value*> seeds_;  // first guesses of a compare-and-swap
+  llvm::DenseSet<const llvm::Value*> guesses_;  // that an atomic goes on to confirm
   llvm::DenseSet<const llvm::Loop*> polling_loops_;
 };
 

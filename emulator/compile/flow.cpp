@@ -1,6 +1,7 @@
 #include "emulator/compile/flow.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 
 #include "emulator/compile/markers.hpp"
@@ -23,6 +24,32 @@ int effect_of(const llvm::Instruction& instruction) {
 }
 
 }  // namespace
+
+bool is_parameter(const llvm::Value* address) {
+  const auto* argument = llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(address, 0));
+  return argument != nullptr && (argument->hasByValAttr() || argument->hasByRefAttr());
+}
+
+bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth) {
+  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+  if (instruction == nullptr || !loop.contains(instruction) || primitive_name(*value) == "special")
+    return true;
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction);
+  const bool is_pure = load != nullptr ? is_parameter(load->getPointerOperand())
+                                       : !llvm::isa<llvm::PHINode>(instruction) &&
+                                             !instruction->mayReadOrWriteMemory();
+  return is_pure && depth < 12 &&
+         llvm::all_of(
+             instruction->operands(),
+             [&](const llvm::Value* operand) { return is_fixed_in(loop, operand, depth + 1); });
+}
+
+bool has_barrier(const llvm::Loop& loop) {
+  return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
+    return llvm::any_of(
+        *block, [](const llvm::Instruction& each) { return primitive_name(each) == "barrier"; });
+  });
+}
 
 Flow::Flow(llvm::Function& function)
     : dominators_(function), post_dominators_(function), loops_(dominators_) {

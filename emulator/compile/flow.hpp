@@ -10,6 +10,12 @@
 
 namespace kstudy::emulator {
 
+// Whether the address lies in a struct argument of the kernel.
+bool is_parameter(const llvm::Value* address);
+// Whether the value is the same in every turn, wherever it is computed.
+bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth = 0);
+bool has_barrier(const llvm::Loop& loop);
+
 class Flow {
  public:
   explicit Flow(llvm::Function& function);
@@ -18,6 +24,7 @@ class Flow {
   // stand together, with its latch last.
   const std::vector<llvm::BasicBlock*>& layout() const { return layout_; }
   const llvm::LoopInfo& loops() const { return loops_; }
+  const llvm::DominatorTree& dominators() const { return dominators_; }
   // Where the ways from the block meet again, or null.
   llvm::BasicBlock* join_of(const llvm::BasicBlock& block) const;
   // Fills in what lanes do if the condition is undefined.

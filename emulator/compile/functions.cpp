@@ -155,8 +155,7 @@ class FunctionLowering {
       const Fields fields = values_.fields_of(phi.getType());
       for (std::size_t i = 0; i < targets.size(); ++i) {
         if (targets[i] == sources[i]) continue;
-        moves.push_back({targets[i], sources[i], static_cast<std::uint8_t>(fields[i].bits),
-                         values_.identity(value)});
+        moves.push_back({targets[i], sources[i], static_cast<std::uint8_t>(fields[i].bits)});
       }
     }
     // The machine makes them in turn, so one that another overwrites is saved first.
@@ -194,6 +193,10 @@ class FunctionLowering {
       add_edge(block, end.getSuccessor(1));
       const auto number = static_cast<std::uint32_t>(kernel_.branches.size());
       flow_.describe(end, kernel_.branches.emplace_back(Branch{edge}));
+      const llvm::Loop* around = flow_.loops().getLoopFor(block);
+      if (around != nullptr && around->isLoopExiting(block) && flags_.polls(*around)) {
+        kernel_.branches.back().decides_a_loop_of_stores = true;
+      }
       joins_.emplace_back(number, flow_.join_of(*block));
       return code_.emit(
           {.opcode = Opcode::branch, .extra = number, .a = values_.one(end.getOperand(0))});

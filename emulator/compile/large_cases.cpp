@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
 
 #include "emulator/compile/markers.hpp"
@@ -10,25 +11,6 @@ namespace kstudy::emulator {
 namespace {
 
 using Code = llvm::Instruction;
-
-bool is_parameter(const llvm::Value* address) {
-  const auto* argument = llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(address, 0));
-  return argument != nullptr && (argument->hasByValAttr() || argument->hasByRefAttr());
-}
-
-bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth = 0) {
-  const auto* instruction = llvm::dyn_cast<Code>(value);
-  if (instruction == nullptr || !loop.contains(instruction) || primitive_name(*value) == "special")
-    return true;
-  const auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction);
-  const bool is_pure = load != nullptr ? is_parameter(load->getPointerOperand())
-                                       : !llvm::isa<llvm::PHINode>(instruction) &&
-                                             !instruction->mayReadOrWriteMemory();
-  return is_pure && depth < 12 &&
-         llvm::all_of(
-             instruction->operands(),
-             [&](const llvm::Value* operand) { return is_fixed_in(loop, operand, depth + 1); });
-}
 
 // What is left of the value when all fixed terms, and with `scales` all fixed factors, are taken
 // off.
@@ -56,7 +38,7 @@ bool is_hash_step(const Code& instruction) {
          llvm::any_of(instruction.operands(), [](const llvm::Value* operand) {
            const auto* factor = llvm::dyn_cast<llvm::ConstantInt>(operand);
            return factor != nullptr && factor->getValue()[0] &&
-                  factor->getValue().abs().uge(1 << 20);
+                  factor->getValue().abs().uge(1 << 16);
          });
 }
 
@@ -71,8 +53,14 @@ bool may_wrap(const Code& instruction) {
            (llvm::isa<llvm::TruncInst>(instruction.getOperand(0)) ||
             (source != nullptr && !source->hasNoSignedWrap() && source->getOpcode() != Code::Sub));
   }
-  return instruction.getType()->isIntegerTy(32) && (opcode == Code::Add || opcode == Code::Mul ||
-                                                    opcode == Code::Shl || opcode == Code::Trunc);
+  const auto is_hashed = [](const llvm::Value* operand) {
+    const auto* source = llvm::dyn_cast<Code>(operand);
+    return source != nullptr && is_hash_step(*source);
+  };
+  return instruction.getType()->isIntegerTy(32) &&
+         llvm::none_of(instruction.operands(), is_hashed) &&
+         (opcode == Code::Add || opcode == Code::Mul || opcode == Code::Shl ||
+          opcode == Code::Trunc);
 }
 
 }  // namespace
@@ -128,9 +116,7 @@ void LargeCases::find_counted_loop(const llvm::Loop& loop) {
         !llvm::is_contained(counted.counters, moving_part(loop, side, true)))
       return;
   }
-  counted.has_barrier = llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, [](const Code& each) { return primitive_name(each) == "barrier"; });
-  });
+  counted.has_barrier = has_barrier(loop);
   counted_[&loop] = counted;
 }
 
@@ -176,7 +162,8 @@ void LargeCases::follow_data(llvm::Function& function, const Flow& flow) {
   }
 }
 
-// A mask, a remainder or a right shift ends the search: what wraps before those does so on purpose.
+// A mask, a remainder or a long right shift ends the search: what wraps before those does so on
+// purpose.
 std::uint64_t LargeCases::find_indices(const llvm::Value* address) {
   std::uint64_t bits = 0;
   llvm::SmallPtrSet<const llvm::Value*, 32> seen;
@@ -194,9 +181,15 @@ std::uint64_t LargeCases::find_indices(const llvm::Value* address) {
       bits |= index_bits_.try_emplace(instruction, std::uint64_t{1} << index_bits_.size() % 64)
                   .first->second;
     }
-    if (opcode == Code::UDiv || opcode == Code::SDiv || opcode == Code::Shl) {
+    // A short right shift turns an index of elements into one of vectors.
+    const auto* count = instruction->isShift()
+                            ? llvm::dyn_cast<llvm::ConstantInt>(instruction->getOperand(1))
+                            : nullptr;
+    if (opcode == Code::UDiv || opcode == Code::SDiv || opcode == Code::Shl ||
+        (count != nullptr && count->getValue().ult(4))) {
       pending.push_back(instruction->getOperand(0));
     } else if (opcode == Code::Add || opcode == Code::Sub || opcode == Code::Mul ||
+               opcode == Code::Or || llvm::isa<llvm::MinMaxIntrinsic>(instruction) ||
                llvm::isa<llvm::CastInst, llvm::GetElementPtrInst, llvm::PHINode, llvm::SelectInst>(
                    instruction)) {
       pending.append(instruction->op_begin(), instruction->op_end());

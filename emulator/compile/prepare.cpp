@@ -13,6 +13,7 @@
 #include <set>
 
 #include "emulator/compile/block_copies.hpp"
+#include "emulator/compile/conditions.hpp"
 #include "emulator/compile/locals.hpp"
 #include "emulator/compile/markers.hpp"
 #include "emulator/compile/source_facts.hpp"
@@ -237,6 +238,7 @@ void Preparer::prepare(llvm::Function& function, bool is_kernel) {
   expand_all_copies(function);
   fold_constants(function);
   drop_keep_markers(function);
+  join_short_circuits(function);
   fuse_multiply_adds(function);
   remove_unused_values(function);
   if (!is_kernel && !real_calls(function).empty()) move_locals_to_heap(function);

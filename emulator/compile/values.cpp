@@ -101,10 +101,6 @@ Operands Values::of_constant(llvm::Constant& constant) {
   return operands;
 }
 
-std::uint32_t Values::identity(const llvm::Value* value) {
-  return identities_.try_emplace(value, identities_.size()).first->second;
-}
-
 std::uint32_t Values::shared_object(llvm::GlobalVariable& variable) {
   if (variable.isDeclaration()) return 0;
   Kernel& kernel = code.kernel;

@@ -20,8 +20,6 @@ class Values {
   Operands of(llvm::Value* value);
   Operand one(llvm::Value* value) { return of(value).front(); }
   void set(const llvm::Value& value, Operands operands) { operands_[&value] = std::move(operands); }
-  // The same for two values that are the same.
-  std::uint32_t identity(const llvm::Value* value);
 
   // The kernel's arguments become constants.
   void add_parameters(llvm::Function& kernel);
@@ -37,7 +35,6 @@ class Values {
 
   Variables& variables_;
   llvm::DenseMap<const llvm::Value*, Operands> operands_;
-  llvm::DenseMap<const llvm::Value*, std::uint32_t> identities_;
   llvm::DenseMap<const llvm::Value*, std::uint32_t> shared_objects_;
 };
 

@@ -47,7 +47,7 @@ Request request_for(const Wave& wave, const Instruction& instruction, const Targ
 // A sample's memory and time go mostly on the pages that it touches first.
 bool sample_can_check(const Wave& wave, const Instruction& instruction, const Target& target) {
   constexpr std::size_t most_pages = 8192;
-  Sampling& sampling = *wave.grid->device.sampling;
+  Sampling& sampling = *wave.grid->sampling;
   if (!sampling.has_gaps) return true;
   if (!target.is_global()) return !wave.is_excused(instruction);
   std::size_t last_page = SIZE_MAX;
@@ -55,14 +55,16 @@ bool sample_can_check(const Wave& wave, const Instruction& instruction, const Ta
     const std::size_t page = target.offsets[lane] >> page_shift;
     sampling.work += std::exchange(last_page, page) != page ? 4 : 0;
   }
-  return !wave.is_excused(instruction) && wave.grid->races.new_tracks < most_pages;
+  // Skipped blocks leave flags unset or stale, and with them the order that those would give.
+  return !wave.is_excused(instruction) && !wave.grid->polls &&
+         wave.grid->races.new_tracks < most_pages;
 }
 
 void check_and_count(Wave& wave, const Instruction& instruction, const Target& target,
                      const Request& request, Operand address) {
   if (target.space == Space::local || target.space == Space::read_only) return;
   Grid& grid = *wave.grid;
-  if (!grid.device.sampling || sample_can_check(wave, instruction, target)) {
+  if (grid.sampling == nullptr || sample_can_check(wave, instruction, target)) {
     grid.races.check(target.watched, request, wave.block->order, grid.operation.start);
   }
   if (grid.tally != nullptr && target.space != Space::constant) {
@@ -240,7 +242,9 @@ void skip_lanes(const Wave& wave, const Instruction& instruction, Lanes lanes) {
 }  // namespace
 
 void load(Wave& wave, const Instruction& instruction) {
-  const Lanes lanes = lanes_with_an_address(wave, instruction, instruction.a);
+  const Lanes lanes = instruction.b != Operand::none
+                          ? wave.active & ~wave.undefined(instruction.a)
+                          : lanes_with_an_address(wave, instruction, instruction.a);
   if (lanes != wave.active) skip_lanes(wave, instruction, wave.active & ~lanes);
   const auto visit = [&](const Target& target) {
     if (Manner(instruction.detail) != Manner::plain) observe(wave, target);
@@ -271,6 +275,7 @@ void store(Wave& wave, const Instruction& instruction) {
         changed |= store_words<T>(wave, instruction, target, instruction.c, 8);
     });
     (target.space == Space::local ? wave.own_changes : wave.grid->changes) += changed ? 1 : 0;
+    if (target.space != Space::local) wave.fenced &= ~target.lanes;
     const Lanes flags = is_plain ? target.lanes & wave.fresh_fence : target.lanes;
     if (flags != 0 && target.space != Space::local) publish(wave, target, flags);
   };
@@ -284,6 +289,10 @@ void atomic(Wave& wave, const Instruction& instruction) {
   if (lanes != wave.active) skip_lanes(wave, instruction, wave.active & ~lanes);
   const auto visit = [&](const Target& target) {
     Request request = request_for(wave, instruction, target, Use::update);
+    if (target.space == Space::local && wave.size == 32) {
+      wave.abandon(FindingKind::crash, instruction, first_lane(target.lanes),
+                   "makes an atomic on its own variable, which an NVIDIA GPU refuses");
+    }
     request.sees_result = instruction.result != Operand::none;
     if (request.sees_result) observe(wave, target);
     check_and_count(wave, instruction, target, request, instruction.a);
@@ -323,6 +332,7 @@ void fence(Wave& wave, const Instruction& instruction) {
   wave.grid->races.signals.fence(wave.block->order.number, wave.moment(wave.active),
                                  Scope(instruction.detail), order);
   if (order != MemoryOrder::acquire) wave.fresh_fence |= wave.active;
+  wave.fenced |= wave.fresh_fence;
 }
 
 void check_index(const Wave& wave, const Instruction& instruction) {

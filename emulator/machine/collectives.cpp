@@ -184,7 +184,7 @@ void meet(Wave& wave, const Meeting& meeting) {
   }
   wave.block->order.add_call(wave.number,
                              {++wave.grid->device.streams.now, meeting.lanes, meeting.mask,
-                              first.opcode == Opcode::sync_wave, first.place});
+                              first.opcode == Opcode::sync_wave, first.place, wave.fenced});
 }
 
 void warn_of_missing_lanes(const Wave& wave, const Party& party, Lanes mask, Lanes missing) {

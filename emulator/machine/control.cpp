@@ -63,27 +63,23 @@ std::span<const Move> moves_of(const Kernel& kernel, const Edge& edge) {
   return {kernel.moves.data() + edge.first_move, edge.move_count};
 }
 
-void end_guesses(Wave& wave, const Edge& edge) {
-  const Kernel& kernel = wave.grid->kernel;
-  for (const unsigned lane : EachLane(wave.guessing & wave.active)) {
-    const Guess& guess = wave.lane_states[lane].guess;
-    if (guess.join != edge.target) continue;
-    wave.guessing &= ~lane_bit(lane);
-    for (const Move& move : moves_of(kernel, edge)) {
-      const bool same_either_way =
-          guess.other_way->target == edge.target &&
-          std::ranges::any_of(moves_of(kernel, *guess.other_way), [&](const Move& other) {
-            return other.to == move.to && other.value == move.value;
-          });
-      if (!same_either_way) wave.set_undefined(move.to, lane, low_bits(move.bits), guess.origin);
-    }
-  }
-}
-
 // Makes the edge's assignments for the active lanes. Returns whether they changed anything.
 bool cross(Wave& wave, const Edge& edge) {
+  Lanes joining = 0;
+  for (const unsigned lane : EachLane(wave.guessing & wave.active)) {
+    if (wave.lane_states[lane].guess.join == edge.target) joining |= lane_bit(lane);
+  }
+  wave.guessing &= ~joining;
+
   bool changed = false;
   for (const Move& move : moves_of(wave.grid->kernel, edge)) {
+    Lanes guessed = joining;
+    for (const unsigned lane : EachLane(joining & ~wave.undefined(move.to))) {
+      if (wave.lane_states[lane].guess.has_other_values &&
+          wave.values(move.to)[lane] == wave.values(move.from)[lane]) {
+        guessed &= ~lane_bit(lane);
+      }
+    }
     changed |= move_values(wave, wave.values(move.to), wave.values(move.from));
     const Lanes undefined = wave.undefined(move.from) & wave.active;
     wave.undefined(move.to) &= ~wave.active;
@@ -91,9 +87,10 @@ bool cross(Wave& wave, const Edge& edge) {
       wave.set_undefined(move.to, lane, wave.undefined_in(move.from, lane),
                          wave.origin(move.from, lane));
     }
+    for (const unsigned lane : EachLane(guessed)) {
+      wave.set_undefined(move.to, lane, low_bits(move.bits), wave.lane_states[lane].guess.origin);
+    }
   }
-  if (wave.guessing != 0) [[unlikely]]
-    end_guesses(wave, edge);
   return changed;
 }
 
@@ -106,12 +103,20 @@ Lanes decide(Wave& wave, const Instruction& instruction, const Branch& branch) {
 
   if (branch.decides_a_loop_of_stores) {
     wave.report_use(instruction, instruction.a, first_lane(undefined),
-                    "uses it to decide how often a loop with stores or barriers runs");
+                    "uses it to decide how often a loop with stores, barriers or a wait runs");
   }
-  const Edge* other_way =
-      &wave.grid->kernel.edges[branch.edges + (branch.undefined_is_true ? 1 : 0)];
-  for (const unsigned lane : EachLane(undefined & ~wave.guessing)) {
-    wave.state_of(lane).guess = {branch.join, wave.origin(instruction.a, lane), other_way};
+  const Edge& other_way =
+      wave.grid->kernel.edges[branch.edges + (branch.undefined_is_true ? 1 : 0)];
+  const bool is_direct = other_way.target == branch.join;
+  const Lanes newcomers = undefined & ~wave.guessing;
+  for (const unsigned lane : EachLane(newcomers)) {
+    wave.state_of(lane).guess = {branch.join, wave.origin(instruction.a, lane), is_direct};
+  }
+  if (is_direct && newcomers != 0) {
+    const Lanes active = wave.active;
+    wave.activate(newcomers);
+    cross(wave, other_way);
+    wave.activate(active);
   }
   wave.guessing |= undefined;
   return branch.undefined_is_true ? holds | undefined : holds & ~undefined;
@@ -156,7 +161,7 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
   Grid& grid = *wave.grid;
   const Kernel& kernel = grid.kernel;
   const Instruction* code = kernel.code.data();
-  Sampling* sampling = grid.device.sampling ? &*grid.device.sampling : nullptr;
+  Sampling* sampling = grid.sampling;
   for (const Instruction* next = code + start;;) {
     if (next->opcode <= Opcode::last_arithmetic) next = run_arithmetic(wave, next);
     const Instruction& instruction = *next++;

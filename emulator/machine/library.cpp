@@ -112,6 +112,10 @@ void print(Wave& wave, const Instruction& instruction) {
 
 void trap(Wave& wave, const Instruction& instruction) {
   const unsigned lane = first_lane(wave.active);
+  if (instruction.a == Operand::none) {
+    wave.abandon(FindingKind::crash, instruction, lane,
+                 "traps, or reaches the end of a function that should return a value");
+  }
   wave.abandon(FindingKind::crash, instruction, lane,
                text_at(wave, lane, wave.values(instruction.a)[lane]) +
                    text_at(wave, lane, wave.values(instruction.b)[lane]));

@@ -62,7 +62,7 @@ void advance(Wave& wave, const Counter& counter, std::uint64_t turns) {
 }  // namespace
 
 std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first) {
-  const std::uint64_t pairs = grid.device.sampling->is_far_over_budget() ? 1 : 8;
+  const std::uint64_t pairs = grid.sampling->is_far_over_budget() ? 1 : 8;
   const std::uint64_t rest = grid.blocks - first;
   std::map<std::uint64_t, double> weights;
   if (rest <= 2 * pairs + 4) {
@@ -94,7 +94,7 @@ std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first) {
 void skip_turns(Wave& wave, const Instruction& repeat) {
   const Kernel& kernel = wave.grid->kernel;
   const Loop& loop = kernel.loops[repeat.extra];
-  Sampling& sampling = *wave.grid->device.sampling;
+  Sampling& sampling = *wave.grid->sampling;
   // All waves must skip a barrier's turns alike, so those change over at a barrier.
   if (loop.counters.empty() ||
       !(loop.has_barrier ? wave.block->over_budget : sampling.is_over_budget()))

@@ -48,6 +48,8 @@ Word undefined_bits(const Instruction& instruction, Known a, Known b, Known c) {
       return b.undefined != 0 ? all : widened(a.undefined) >> std::min<Word>(b.value, 63);
     case Opcode::reverse_bytes:
       return __builtin_bswap64(a.undefined) >> unused;
+    case Opcode::trailing_zeros:
+      return (a.value & ~and_leftwards(a.undefined)) != 0 ? 0 : all;
     case Opcode::equal:
     case Opcode::not_equal:
       return ((a.value ^ b.value) & ~either) != 0 ? 0 : all;
@@ -70,13 +72,9 @@ void follow_undefined_bits(const Wave& wave, const Instruction& instruction, Lan
     };
     const Known a = known(instruction.a);
     const Known b = known(instruction.b);
-    Word bits =
+    const Word bits =
         undefined_bits(instruction, a, b, known(instruction.c)) & low_bits(instruction.bits);
-    // Two values that happen to be equal here might not be, were they defined.
     const bool selects = instruction.opcode == Opcode::select;
-    if (selects && a.undefined != 0 && instruction.b != instruction.c && instruction.bits > 1) {
-      bits = low_bits(instruction.bits);
-    }
     if (bits == 0) continue;
     const bool from_b = b.undefined != 0 && (!selects || a.value != 0);
     const Operand source = a.undefined != 0 ? instruction.a

@@ -50,6 +50,8 @@ Grid::Grid(Device& owner, const Launch& wanted, Operation& running, const HostPl
       operation(running),
       races(owner.streams, owner.findings, host_places, owner.limits.wave_size),
       tally(owner.tally ? &*owner.tally : nullptr),
+      sampling(owner.sampling ? &*owner.sampling : nullptr),
+      polls(std::ranges::any_of(kernel.loops, &Loop::polls)),
       has_huge_buffer(owner.memory.largest_bytes() >> 31 != 0),
       block_threads(wanted.block[0] * wanted.block[1] * wanted.block[2]),
       blocks(std::uint64_t{wanted.grid[0]} * wanted.grid[1] * wanted.grid[2]),
@@ -98,7 +100,7 @@ void Block::begin(std::uint64_t number, double stands_for) {
   for (Wave& wave : waves) {
     wave.live = low_bits(std::min(wave.size, grid->block_threads - wave.number * wave.size));
     wave.groups.assign(1, {grid->kernel.entry, wave.live});
-    wave.guessing = wave.fresh_fence = 0;
+    wave.guessing = wave.fresh_fence = wave.fenced = 0;
     wave.weight = weight;
     wave.loop_weight = 1;
     wave.loop_skips.clear();

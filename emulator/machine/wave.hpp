@@ -44,7 +44,7 @@ struct Group {
 struct Guess {
   std::uint32_t join;
   OriginId origin;
-  const Edge* other_way;
+  bool has_other_values;  // the variables of the join hold what the other way gives them
 };
 
 // What had changed when a wave last went round a loop.
@@ -116,6 +116,7 @@ struct Wave {
 
   Storage locals;
   Lanes fresh_fence = 0;  // lanes that have stored nothing since a fence
+  Lanes fenced = 0;       // the same, but for atomics
   std::vector<LoopPass> loops;
   const Instruction* last_loop = nullptr;  // in which lanes paused
   std::uint64_t own_changes = 0;           // to its locals
@@ -199,6 +200,8 @@ struct Grid {
   Operation& operation;
   Races races;
   Tally* tally;
+  Sampling* sampling;
+  bool polls;  // some loop of the kernel waits for a flag
 
   bool has_huge_buffer;  // which a 32-bit index cannot span
   unsigned block_threads;

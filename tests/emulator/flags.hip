@@ -78,6 +78,36 @@ __global__ void cleared_beside_atomics(int* sum) {
   atomicAdd(sum, 1);              // blamed
 }
 
+__global__ void total_without_a_fence(int* out, int* total, unsigned* tickets) {
+  atomicAdd(total, 1);  // blamed
+  if (atomicAdd(tickets, 1U) != gridDim.x - 1) return;
+  *out = *static_cast<volatile int*>(total);  // blamed
+}
+
+template <bool reads_it_back>
+__global__ void raise_maximum(int* out, int* maximum) {
+  const int mine = blockIdx.x + 1;
+  if (mine > *maximum) atomicMax(maximum, mine);  // blamed
+  if (reads_it_back) out[blockIdx.x] = *maximum;  // blamed
+}
+
+// State 1 is a block's own part, and 2 the sum of all up to it.
+__global__ void scan_with_unfenced_parts(volatile int* states, volatile int* parts,
+                                         volatile int* sums) {
+  parts[blockIdx.x] = 1;  // blamed
+  states[blockIdx.x] = 1;
+  int sum = 1;
+  for (int block = static_cast<int>(blockIdx.x) - 1; block >= 0; --block) {
+    int state = 0;
+    while (state == 0) state = states[block];
+    sum += state == 1 ? parts[block] : sums[block];  // blamed
+    if (state == 2) break;
+  }
+  sums[blockIdx.x] = sum;
+  __threadfence();
+  states[blockIdx.x] = 2;
+}
+
 __global__ void two_copies(int* out, const int* in, int groups_left, int index) {
   __shared__ int cells[2];
   for (int i = 0; i < 2; ++i) {
@@ -140,6 +170,18 @@ PROBE(endless_wait_that_counts) {
 PROBE(clear_among_atomics) { cleared_beside_atomics<<<2, 1>>>(zeros<int>(gpu, 1)); }
 PROBE(copy_that_has_landed) { two_copies<<<1, 1>>>(zeros<int>(gpu, 1), zeros<int>(gpu, 2), 1, 0); }
 PROBE(copy_still_in_flight) { two_copies<<<1, 1>>>(zeros<int>(gpu, 1), zeros<int>(gpu, 2), 1, 1); }
+PROBE(total_read_too_soon) {
+  total_without_a_fence<<<2, 1>>>(zeros<int>(gpu, 1), zeros<int>(gpu, 1), zeros<unsigned>(gpu, 1));
+}
+PROBE(maximum_tried_only_if_larger) {
+  raise_maximum<false><<<4, 1>>>(zeros<int>(gpu, 4), zeros<int>(gpu, 1));
+}
+PROBE(maximum_read_too_soon) {
+  raise_maximum<true><<<4, 1>>>(zeros<int>(gpu, 4), zeros<int>(gpu, 1));
+}
+PROBE(partial_sum_unfenced) {
+  scan_with_unfenced_parts<<<8, 1>>>(zeros<int>(gpu, 8), zeros<int>(gpu, 8), zeros<int>(gpu, 8));
+}
 PROBE(second_call_of_a_helper) { helper_called_twice<<<1, 128>>>(); }
 
 // More blocks than fit, which is safe since each waits only for the one before it.

@@ -103,6 +103,36 @@ __global__ void fill_members(Pair* pairs) {
   pairs[1] = local;
 }
 
+struct Best {
+  float value;
+  int index;
+};
+
+__global__ void best_struct(int* out) {
+  Best mine{static_cast<float>(threadIdx.x % 5), static_cast<int>(threadIdx.x)};
+  for (int step = 4; step > 0; step /= 2) {
+    const Best other{__shfl_down(mine.value, step), __shfl_down(mine.index, step)};
+    mine = mine.value > other.value ? mine : other;
+  }
+  if (threadIdx.x == 0) *out = mine.index;
+}
+
+__global__ void ends_of_runs(int* out) {
+  const int key = threadIdx.x / 3;
+  out[threadIdx.x] = 0;
+  if (__shfl_down(key, 1) != key || threadIdx.x == blockDim.x - 1) out[threadIdx.x] = 1;
+}
+
+__global__ void tie_on_an_unset_index(int* out, int value, int other) {
+  int index;
+  if (other == value && index < 3) value = other;
+  *out = value;
+}
+
+__global__ void wait_for(const volatile int* flag) {
+  while (*flag == 0) __nanosleep(1);  // blamed
+}
+
 __global__ void write_first(int* cells) { cells[0] = 1; }
 
 __global__ void copy_cell(int* out, const int* cell) {
@@ -135,6 +165,17 @@ PROBE(unwritten_byte) { one_byte_of_a_word<<<1, 1>>>(gpu.scratch<unsigned>(1), 1
 PROBE(stored_and_never_read) { unused_part_of_a_tile<<<1, 32>>>(gpu.scratch<int>(8)); }
 PROBE(written_by_an_earlier_kernel) { copy_from_fresh_memory(gpu, 0); }
 PROBE(fresh_from_malloc) { copy_from_fresh_memory(gpu, 1); }
+
+PROBE(dropped_with_its_struct) { best_struct<<<1, 8>>>(gpu.scratch<int>(1)); }
+PROBE(outvoted_by_a_second_condition) { ends_of_runs<<<1, 8>>>(gpu.scratch<int>(8)); }
+PROBE(equal_either_way) { tie_on_an_unset_index<<<1, 1>>>(gpu.scratch<int>(1), 5, 5); }
+
+PROBE(flag_never_cleared) {
+  int* flag = nullptr;
+  kstudy::check(hipMalloc(&flag, sizeof *flag));
+  wait_for<<<1, 1>>>(flag);
+  kstudy::check(hipFree(flag));
+}
 
 PROBE(dropped_after_a_branch) {
   int* index = gpu.scratch<int>(1);
