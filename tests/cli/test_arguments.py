@@ -76,7 +76,7 @@ def test_list_shows_the_studies_and_the_whole_ladder(kstudy):
     ladder = "naive static_shared dynamic_shared shuffle shuffle_2d unroll inline_asm tuned vendor"
     for study in studies[:2]:
         names = [line.split()[0] for line in kstudy("list", study).stdout.splitlines()]
-        assert names[1:10] == ladder.split()
+        assert [name for name in names if name in ladder.split()] == ladder.split()
 
 
 def test_a_run_in_which_nothing_ran_is_an_error(kstudy):

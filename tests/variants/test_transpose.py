@@ -90,6 +90,11 @@ def test_an_exchange_between_threads_coalesces_loads_and_stores(counters, varian
     assert counters[variant]["store_sectors_per_request"] == 4
 
 
+def test_a_swizzle_ends_the_conflicts_of_an_unpadded_tile(counters):
+    assert counters["unpadded"]["worst_bank_conflict"] == 32
+    assert counters["swizzled"]["worst_bank_conflict"] == 1
+
+
 @pytest.mark.parametrize("variant", ["static_shared", "dynamic_shared", "unroll", "inline_asm"])
 def test_a_padded_tile_has_no_bank_conflicts(counters, variant):
     assert counters[variant]["worst_bank_conflict"] == 1

@@ -18,9 +18,9 @@ LADDER = {
     "tuned",
 }
 VARIANTS = {
-    "transpose": LADDER,
+    "transpose": LADDER | {"unpadded", "swizzled", "vectorized"},
     "permute": {"naive", "tiled", "tuned"},
-    "reduction": LADDER,
+    "reduction": LADDER | {"atomic", "vectorized", "single_pass"},
     "saxpy": {"naive", "grid_stride", "tuned"},
     "vector_add": {"naive", "grid_stride", "tuned"},
     "device_globals": {"symbol_address", "memcpy_to_symbol", "constant", "kernel_argument"},

@@ -1,1 +1,3 @@
-studies += {'reduction': ['naive', 'static_shared', 'dynamic_shared', 'shuffle', 'shuffle_2d', 'unroll', 'inline_asm', 'tuned', 'vendor']}
+studies += {'reduction': [
+  'naive', 'static_shared', 'dynamic_shared', 'shuffle', 'shuffle_2d', 'atomic',
+  'unroll', 'inline_asm', 'vectorized', 'single_pass', 'tuned', 'vendor']}

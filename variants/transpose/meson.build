@@ -1,1 +1,3 @@
-studies += {'transpose': ['naive', 'static_shared', 'dynamic_shared', 'shuffle', 'shuffle_2d', 'unroll', 'inline_asm', 'tuned', 'vendor']}
+studies += {'transpose': [
+  'naive', 'unpadded', 'static_shared', 'swizzled', 'dynamic_shared', 'shuffle', 'shuffle_2d',
+  'unroll', 'inline_asm', 'vectorized', 'tuned', 'vendor']}
