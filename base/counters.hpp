@@ -4,6 +4,7 @@
 #include <kstudy/case.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -51,9 +52,67 @@ inline void operator+=(Counts& sum, const Counts& part) {
   sum.idle_lanes += part.idle_lanes;
 }
 
+// Calls visit(name in JSON, member) for each count that adds up over lines.
+template <class MaybeConstCounts, class Visit>
+void for_each_count(MaybeConstCounts& counts, Visit visit) {
+  visit("load_requests", counts.loads.requests);
+  visit("load_sectors", counts.loads.sectors);
+  visit("load_ideal_sectors", counts.loads.ideal_sectors);
+  visit("store_requests", counts.stores.requests);
+  visit("store_sectors", counts.stores.sectors);
+  visit("store_ideal_sectors", counts.stores.ideal_sectors);
+  visit("shared_requests", counts.shared_requests);
+  visit("bank_conflicts", counts.bank_conflicts);
+  visit("barriers", counts.barriers);
+  visit("shuffles", counts.shuffles);
+  visit("atomics", counts.atomics);
+  visit("active_lanes", counts.active_lanes);
+  visit("idle_lanes", counts.idle_lanes);
+}
+
 struct LineCounts {
   SourceLine source{};
   Counts counts{};
+};
+
+// What can hold a run back in the model. docs/model.md describes each.
+enum class Limit : std::uint8_t {
+  launches,
+  memory,
+  host_link,
+  l2_cache,
+  banks,
+  constant_reads,
+  instructions,
+  atomics,
+  block_starts,
+  small_grid,
+  occupancy,
+  load_latency,
+  serial_steps,
+};
+
+// In the order of the enumeration.
+inline constexpr std::array<std::string_view, 13> limit_names{
+    "launches",       "memory",       "host_link",   "l2_cache",     "banks",
+    "constant_reads", "instructions", "atomics",     "block_starts", "small_grid",
+    "occupancy",      "load_latency", "serial_steps"};
+
+constexpr std::string_view name_of(Limit limit) {
+  return limit_names[static_cast<std::size_t>(limit)];
+}
+
+// A limit, and the place that is most to blame for it.
+struct Bottleneck {
+  Limit limit = Limit::launches;
+  double us = 0;  // what the run would take if this were its only limit
+  SourceLine source{};
+  std::string buffer{};      // that the line accesses
+  std::uint64_t blocks = 0;  // of its kernel; 0 for a copy
+  std::uint64_t block_threads = 0;
+  // For memory the bytes moved, for instructions those of a wave, for occupancy its share of 1, and
+  // for load_latency a thread's bytes in flight.
+  double figure = 0;
 };
 
 // What the emulator counted in one launch on `shape`.
@@ -65,10 +124,14 @@ struct Counters {
   std::uint64_t threads = 0;
   std::uint64_t bytes_needed = 0;
   std::uint64_t bytes_copied = 0;  // by hipMemcpy and its kin
-  double modelled_cost = 0;        // a model, not a time: lower is better
+  // The model's prediction, in microseconds. In a saved report with no bottlenecks it has no unit.
+  double modelled_cost = 0;
+  std::vector<Bottleneck> bottlenecks{};  // the greatest first
   // Sectors a request, where a saved report gives them without the counts behind them.
   std::optional<double> saved_load_ratio{};
   std::optional<double> saved_store_ratio{};
+
+  bool predicts_a_time() const { return !bottlenecks.empty(); }
 };
 
 }  // namespace kstudy

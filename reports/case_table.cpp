@@ -38,14 +38,13 @@ Row model_cells(const Standing& standing) {
   if (standing.result->status != Status::passed || !standing.result->counters) return {};
   const Counters& counters = *standing.result->counters;
   const Counts& total = counters.total;
-  return {standing.rank > 0 ? number_text(counters.modelled_cost) : "",
+  return {standing.rank > 0 ? cost_text(counters) : "",
           gain_text(standing),
+          counters.predicts_a_time() ? std::string(name_of(counters.bottlenecks[0].limit)) : "",
           traffic_text(counters),
-          short_number_text(load_sectors_per_request(counters)) + "/" +
-              short_number_text(store_sectors_per_request(counters)),
+          coalescing_text(total.loads),
+          coalescing_text(total.stores),
           conflict_text(total),
-          count_text(total.barriers),
-          count_text(total.shuffles),
           count_text(total.atomics),
           counters.launches > 1 ? std::to_string(counters.launches) : ""};
 }
@@ -61,7 +60,9 @@ std::string case_heading(const RankedCase& ranked) {
   const auto& counters = ranked.standings.front().result->counters;
   const bool elsewhere = counters && counters->shape != ranked.problem->shape;
   return label + (elsewhere ? ", counted on " + shape_text(counters->shape) : "") +
-         ", by modelled cost (a model, not a time)";
+         (counters && counters->predicts_a_time()
+              ? ", as modelled for an H100 (a model, not a measurement)"
+              : ", by modelled cost (a model, not a time)");
 }
 
 Table case_table(const RankedCase& ranked, const std::string& baseline) {
@@ -74,13 +75,13 @@ Table case_table(const RankedCase& ranked, const std::string& baseline) {
                            {"% of ceiling", Column::number},
                            {"vs " + baseline, Column::number}});
   } else {
-    append(table.columns, {{"cost", Column::number},
+    append(table.columns, {{"modelled", Column::number},
                            {"vs " + baseline, Column::number},
+                           {"limit"},
                            {"traffic", Column::number},
-                           {"sectors ld/st", Column::number},
+                           {"load efficiency", Column::number},
+                           {"store efficiency", Column::number},
                            {"conflict", Column::number},
-                           {"barriers", Column::number},
-                           {"shuffles", Column::number},
                            {"atomics", Column::number},
                            {"launches", Column::number}});
   }
@@ -108,6 +109,12 @@ std::vector<std::string> best_configurations(const RankedCase& ranked) {
       return other.rank == standing.rank &&
              other.result->configuration_of == result.configuration_of;
     });
+    if (ties > 1 && ranked.measure != Measure::time) {
+      lines.push_back(
+          fmt::format("the model cannot tell {} configurations of {} apart; time them on a GPU",
+                      ties, result.configuration_of));
+      continue;
+    }
     lines.push_back(fmt::format("best configuration of {}{}: {}{}", result.configuration_of,
                                 ranked.measure == Measure::time ? "" : " in the model",
                                 result.macros.empty() ? result.variant : macro_flags(result.macros),

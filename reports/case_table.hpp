@@ -8,7 +8,7 @@
 
 namespace kstudy {
 
-// "8192x8192 f32, cold cache", or "256x256 f32, by modelled cost (a model, not a time)".
+// "8192x8192 f32, cold cache", or "256x256 f32, as modelled for an H100 (...)".
 std::string case_heading(const RankedCase& ranked);
 
 // A row for each of ranked.standings: times where the case was timed, or else counters.

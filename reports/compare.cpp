@@ -155,6 +155,7 @@ void add_costs(Differences& found, const Result& result, const Counters& before,
                const Counters& after, std::optional<double> threshold_percent) {
   const double old_cost = before.modelled_cost;
   const double new_cost = after.modelled_cost;
+  if (before.predicts_a_time() != after.predicts_a_time()) return;  // the units differ
   if (before.shape != after.shape || !(old_cost > 0 && new_cost > 0) || old_cost == new_cost)
     return;
   const double percent = 100 * (new_cost / old_cost - 1);

@@ -36,22 +36,9 @@ inline double idle_percent(const Counts& counts) {
   return lanes == 0 ? 0 : 100.0 * counts.idle_lanes / lanes;
 }
 
-// Calls visit(name in JSON, member) for each count that adds up over lines.
-template <class MaybeConstCounts, class Visit>
-void for_each_count(MaybeConstCounts& counts, Visit visit) {
-  visit("load_requests", counts.loads.requests);
-  visit("load_sectors", counts.loads.sectors);
-  visit("load_ideal_sectors", counts.loads.ideal_sectors);
-  visit("store_requests", counts.stores.requests);
-  visit("store_sectors", counts.stores.sectors);
-  visit("store_ideal_sectors", counts.stores.ideal_sectors);
-  visit("shared_requests", counts.shared_requests);
-  visit("bank_conflicts", counts.bank_conflicts);
-  visit("barriers", counts.barriers);
-  visit("shuffles", counts.shuffles);
-  visit("atomics", counts.atomics);
-  visit("active_lanes", counts.active_lanes);
-  visit("idle_lanes", counts.idle_lanes);
+// Of the sectors that the requests touched, the share that their bytes needed.
+inline double ideal_percent(const Traffic& traffic) {
+  return traffic.sectors == 0 ? 100 : 100.0 * traffic.ideal_sectors / traffic.sectors;
 }
 
 }  // namespace kstudy

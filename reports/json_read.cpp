@@ -170,10 +170,23 @@ void read(const Node& node, LineCounts& line) {
   read(node, line.counts);
 }
 
+void read(const Node& node, Limit& limit) { limit = read_name<Limit>(node, limit_names); }
+
+void read(const Node& node, Bottleneck& bottleneck) {
+  read(node, bottleneck.source);
+  node.required("limit", bottleneck.limit);
+  node.optional("modelled_us", bottleneck.us);
+  node.optional("buffer", bottleneck.buffer);
+  node.optional("blocks", bottleneck.blocks);
+  node.optional("block_threads", bottleneck.block_threads);
+  node.optional("figure", bottleneck.figure);
+}
+
 void read(const Node& node, Counters& counters) {
   read(node, counters.total);
   node.optional("shape", counters.shape);
   node.optional("lines", counters.lines);
+  node.optional("bottlenecks", counters.bottlenecks);
   node.optional("launches", counters.launches);
   node.optional("threads", counters.threads);
   node.optional("bytes_needed", counters.bytes_needed);
@@ -278,6 +291,7 @@ void read(const Node& node, Report& report) {
   node.optional("partial", report.partial);
   node.optional("baselines", report.baselines);
   node.optional("warnings", report.warnings);
+  node.optional("sources", report.sources);
 }
 
 Json parse(const std::filesystem::path& file) {

@@ -84,6 +84,17 @@ Json line_json(const LineCounts& line) {
   return json;
 }
 
+Json bottleneck_json(const Bottleneck& bottleneck) {
+  Json json = bottleneck.source.file.empty() ? Json::object() : source_json(bottleneck.source);
+  json["limit"] = name_of(bottleneck.limit);
+  json["modelled_us"] = number(bottleneck.us, 4);
+  put_text(json, "buffer", bottleneck.buffer);
+  put_count(json, "blocks", bottleneck.blocks);
+  put_count(json, "block_threads", bottleneck.block_threads);
+  if (bottleneck.figure != 0) json["figure"] = number(bottleneck.figure);
+  return json;
+}
+
 Json counters_json(const Counters& counters) {
   Json json;
   json["shape"] = counters.shape;
@@ -92,6 +103,9 @@ Json counters_json(const Counters& counters) {
   json["worst_bank_conflict"] = counters.total.worst_bank_conflict;
   if (counters.saved_load_ratio) return json;
   json["modelled_cost"] = number(counters.modelled_cost);
+  if (counters.predicts_a_time()) {
+    json["bottlenecks"] = array_of(counters.bottlenecks, bottleneck_json);
+  }
   json["bytes_needed"] = counters.bytes_needed;
   json["bytes_moved"] = bytes_moved(counters);
   json["bytes_copied"] = counters.bytes_copied;
@@ -128,6 +142,7 @@ int place_of(std::string_view key) {
                                                "dtype",
                                                "op",
                                                "kind",
+                                               "limit",
                                                "message",
                                                "kernel",
                                                "file",
@@ -270,6 +285,11 @@ std::string report_json(const Report& report) {
   }
   member("baselines", baselines);
   member("warnings", array_of(report.warnings, text));
+  if (!report.sources.empty()) {
+    Json holder;
+    put_texts(holder, "sources", report.sources);
+    member("sources", holder["sources"]);
+  }
 
   // One result at a time, so that a large report is never held twice.
   const auto percents = percents_of_ceiling(report);

@@ -151,6 +151,7 @@ Report merge(std::vector<NamedReport> inputs) {
   add_results(merged, inputs);
   for (const auto& [name, report] : inputs) {
     merged.baselines.insert(report.baselines.begin(), report.baselines.end());
+    merged.sources.insert(report.sources.begin(), report.sources.end());
     for (const std::string& warning : report.warnings) {
       if (!warning.starts_with(own_warning)) add_warning(merged, warning);
     }

@@ -21,7 +21,10 @@ double measured(const Result& result, Measure measure) {
 
 bool is_tie(const Result& better, const Result& worse, Measure measure) {
   const double gap = measured(worse, measure) - measured(better, measure);
-  if (measure != Measure::time) return gap == 0;
+  if (measure != Measure::time) {
+    return gap <=
+           (better.counters->predicts_a_time() ? modelled_tie : 0) * measured(better, measure);
+  }
   return gap < tie_us || timing_of(worse)->low_us <= timing_of(better)->high_us;
 }
 
@@ -124,16 +127,23 @@ std::vector<const Standing*> winners(const RankedCase& ranked) {
   return best;
 }
 
-const RankedCase* leading_case(const RankedStudy& study) {
-  const RankedCase* leading = nullptr;
-  const auto weight = [](const RankedCase& ranked) {
-    return std::pair(ranked.measure == Measure::time, element_count(ranked.problem->shape));
-  };
+std::vector<const RankedCase*> leading_cases(const RankedStudy& study) {
+  std::vector<const RankedCase*> cases;
   for (const RankedCase& ranked : study.cases) {
-    if (winners(ranked).empty()) continue;
-    if (leading == nullptr || weight(ranked) > weight(*leading)) leading = &ranked;
+    if (!winners(ranked).empty()) cases.push_back(&ranked);
   }
-  return leading;
+  std::ranges::stable_sort(cases, std::greater{}, [](const RankedCase* ranked) {
+    return std::pair(ranked->measure == Measure::time, element_count(ranked->problem->shape));
+  });
+  std::set<std::string> ops;
+  std::erase_if(cases,
+                [&](const RankedCase* ranked) { return !ops.insert(ranked->problem->op).second; });
+  return cases;
+}
+
+const RankedCase* leading_case(const RankedStudy& study) {
+  const std::vector<const RankedCase*> cases = leading_cases(study);
+  return cases.empty() ? nullptr : cases.front();
 }
 
 std::vector<std::vector<const Result*>> agreeing_groups(const RankedCase& ranked) {

@@ -12,6 +12,9 @@ namespace kstudy {
 // Times closer than this are a tie, however narrow their intervals.
 inline constexpr double tie_us = 0.1;
 
+// Likewise for predicted times, as a share of the shorter: about the model's own error.
+inline constexpr double modelled_tie = 0.15;
+
 // What a case's results are ordered by.
 enum class Measure { none, time, modelled_cost };
 
@@ -52,6 +55,8 @@ std::vector<const Standing*> winners(const RankedCase& ranked);
 
 // The case that speaks for a study: the largest that is timed, or else modelled. May be null.
 const RankedCase* leading_case(const RankedStudy& study);
+// The same for each of its operations, with leading_case() first.
+std::vector<const RankedCase*> leading_cases(const RankedStudy& study);
 
 // The passed variants of a case in groups whose outputs agree bit for bit, the largest first.
 std::vector<std::vector<const Result*>> agreeing_groups(const RankedCase& ranked);

@@ -120,6 +120,7 @@ struct Report {
   std::map<std::string, std::string> baselines{};  // study -> variant
   std::vector<std::string> warnings{};
   std::vector<Result> results{};
+  std::map<std::string, std::string> sources{};  // the text of the files that the results name
 };
 
 }  // namespace kstudy

@@ -43,6 +43,15 @@ std::string conflict_text(const Counts& counts) {
   return counts.worst_bank_conflict > 1 ? fmt::format("{}-way", counts.worst_bank_conflict) : "";
 }
 
+std::string coalescing_text(const Traffic& traffic) {
+  return traffic.ideal_sectors == 0 ? "" : fmt::format("{:.0f}%", ideal_percent(traffic));
+}
+
+std::string cost_text(const Counters& counters) {
+  const std::string number = number_text(counters.modelled_cost);
+  return counters.predicts_a_time() ? "~" + number + " µs" : number;
+}
+
 std::string traffic_text(const Counters& counters) {
   if (counters.bytes_needed == 0) return "";
   return number_text(1.0 * bytes_moved(counters) / counters.bytes_needed) + "x";

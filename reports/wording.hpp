@@ -20,6 +20,10 @@ std::string bytes_text(double bytes);
 // For tables, in which nothing to report is an empty cell.
 std::string count_text(std::uint64_t count);
 std::string conflict_text(const Counts& counts);
+// The sectors that the requests needed, as a share of those that they touched: "13%".
+std::string coalescing_text(const Traffic& traffic);
+// "~12.3 µs", or a bare number where a saved report's cost has no unit.
+std::string cost_text(const Counters& counters);
 // Bytes moved over bytes needed: "4.50x".
 std::string traffic_text(const Counters& counters);
 

@@ -54,13 +54,15 @@ KSTUDY_FIELDS(Move, x.to, x.from, x.bits, x.value)
 KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count)
 KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.decides_a_loop_of_stores)
 KSTUDY_FIELDS(Counter, x.move, x.wraps_at, x.place)
-KSTUDY_FIELDS(Loop, x.edge, x.polls, x.has_barrier, x.counters)
+KSTUDY_FIELDS(Loop, x.edge, x.polls, x.has_barrier, x.unrolling.turns, x.unrolling.is_flat,
+              x.counters)
 KSTUDY_FIELDS(Function, x.address, x.entry, x.first_register, x.register_count)
 KSTUDY_FIELDS(Object, x.name, x.offset, x.bytes)
 KSTUDY_FIELDS(Parameter, x.offset, x.bytes)
-KSTUDY_FIELDS(Kernel, x.symbol, x.name, x.unsupported, x.parameters, x.max_threads, x.shared,
-              x.locals, x.static_shared_bytes, x.local_bytes, x.registers, x.entry, x.code,
-              x.constants, x.moves, x.edges, x.branches, x.loops, x.functions, x.places, x.texts)
+KSTUDY_FIELDS(Kernel, x.symbol, x.name, x.unsupported, x.parameters, x.max_threads, x.has_restrict,
+              x.shared, x.locals, x.static_shared_bytes, x.local_bytes, x.registers, x.entry,
+              x.code, x.constants, x.moves, x.edges, x.branches, x.loops, x.functions, x.places,
+              x.texts)
 KSTUDY_FIELDS(Variable::Pointer, x.offset, x.value)
 KSTUDY_FIELDS(Variable, x.symbol, x.name, x.kind, x.bytes, x.contents, x.pointers)
 KSTUDY_FIELDS(Module, x.wave_size, x.variables, x.kernels)

@@ -59,10 +59,17 @@ struct Counter {
   std::uint16_t place = 0;
 };
 
+// What a GPU's compiler would make of a loop. Only the model asks.
+struct Unrolling {
+  std::uint32_t turns = 1;  // whose loads can be in flight together; 0 for all
+  bool is_flat = false;     // no loop is left, and its counters are constants
+};
+
 struct Loop {
   std::uint32_t edge = 0;  // back to its start
   bool polls = false;
   bool has_barrier = false;
+  Unrolling unrolling{};
   std::vector<Counter> counters{};  // empty unless they alone decide its end
 };
 
@@ -92,6 +99,7 @@ struct Kernel {
   std::string unsupported{};  // if it cannot run: "FILE:LINE: the emulator cannot run ..."
   std::vector<Parameter> parameters{};
   std::uint32_t max_threads = 0;  // from __launch_bounds__, or 0
+  bool has_restrict = false;      // a pointer is declared to alias no other
   std::vector<Object> shared{};   // the first is the dynamic shared memory, which comes last
   std::vector<Object> locals{};
   std::uint32_t static_shared_bytes = 0;

@@ -18,6 +18,7 @@ class Flow {
   // stand together, with its latch last.
   const std::vector<llvm::BasicBlock*>& layout() const { return layout_; }
   const llvm::LoopInfo& loops() const { return loops_; }
+  const llvm::DominatorTree& dominators() const { return dominators_; }
   // Where the ways from the block meet again, or null.
   llvm::BasicBlock* join_of(const llvm::BasicBlock& block) const;
   // Fills in what lanes do if the condition is undefined.

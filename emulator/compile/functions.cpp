@@ -6,6 +6,7 @@
 #include "emulator/compile/large_cases.hpp"
 #include "emulator/compile/markers.hpp"
 #include "emulator/compile/primitives.hpp"
+#include "emulator/compile/unrolling.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -105,6 +106,7 @@ class FunctionLowering {
     Instruction repeat{.opcode = Opcode::repeat,
                        .extra = static_cast<std::uint32_t>(kernel_.loops.size())};
     Loop loop{edge, flags_.polls(source)};
+    loop.unrolling = unrolling_of(source, flow_);
     if (const CountedLoop* counted = large_.counted(source)) {
       const llvm::ICmpInst& comparison = *counted->comparison;
       repeat.bits = values_.fields_of(comparison.getOperand(0)->getType()).front().bits;

@@ -92,7 +92,10 @@ Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
   const llvm::DISubprogram* source = function.getSubprogram();
   Kernel kernel{.symbol = function.getName().str(),
                 .name = (source != nullptr ? source->getName() : function.getName()).str(),
-                .max_threads = launch_bound(function)};
+                .max_threads = launch_bound(function),
+                .has_restrict = llvm::any_of(function.args(), [](const llvm::Argument& each) {
+                  return each.hasNoAliasAttr();
+                })};
   const std::vector<llvm::Function*> callees = prepare_callees(function, preparer);
   sink_library_loads(function, folders);
   Builder code(kernel, wave_size, folders);

@@ -146,7 +146,12 @@ void give_loops_one_latch(llvm::Function& function) {
     loop->getLoopLatches(latches);
   }
   for (const auto& [header, latches, start] : all) {
-    llvm::SplitBlockPredecessors(header, latches, "")->getTerminator()->setDebugLoc(start);
+    llvm::MDNode* pragmas =
+        latches.front()->getTerminator()->getMetadata(llvm::LLVMContext::MD_loop);
+    llvm::Instruction* way_back =
+        llvm::SplitBlockPredecessors(header, latches, "")->getTerminator();
+    way_back->setDebugLoc(start);
+    way_back->setMetadata(llvm::LLVMContext::MD_loop, pragmas);
   }
 }
 

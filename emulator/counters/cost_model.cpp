@@ -3,63 +3,57 @@
 #include <algorithm>
 #include <cmath>
 
-#include "emulator/counters/requests.hpp"
+#include "emulator/counters/device_figures.hpp"
 
 namespace kstudy::emulator {
 namespace {
 
-// Round figures for an H100: 132 compute units at 1.75 GHz share 3000 GB/s of memory and 55 GB/s
-// each way to the host.
-constexpr double memory_bytes_per_cycle = 13;
-constexpr double link_bytes_per_cycle = 0.24;
-constexpr double cache_cycles_per_sector = 1;
-constexpr double cycles_per_partial_sector = 1.5;
-constexpr double cycles_per_atomic_pass = 4;
-// A step stands for the arithmetic around it too, and four instructions issue in a cycle.
-constexpr double cycles_per_step = 0.35;
-
-constexpr double memory_latency = 700;
-constexpr double exchange_latency = 20;
-constexpr double barrier_latency = 30;
-constexpr double block_start_latency = 100;
-// A block keeps its place until its last wave has started and finished.
-constexpr double wave_start_latency = 40;
-
-// Far less than a real launch, because counters are taken on a small shape that stands for a large
-// one, where launches hardly matter.
-constexpr double launch_cycles = 500;
+// Why too few waves are at hand to hide each other's waits.
+Limit cause_of_waiting(const Demand& demand, const Occupancy& grid) {
+  const double room = 1.0 * grid.compute_units * grid.blocks_that_fit;
+  if (grid.blocks < room / 3) return Limit::small_grid;
+  if (grid.share_that_fits() < 0.4) return Limit::occupancy;
+  const double waits =
+      demand.lifetimes - demand.busy_in_lifetimes - grid.blocks * figures::block_overhead;
+  return demand.load_waits > waits / 2 ? Limit::load_latency : Limit::serial_steps;
+}
 
 }  // namespace
 
 double Engines::finish_time(const Work& work, double ready) {
   double& busy_until = busy_until_[static_cast<int>(work.engine)];
-  return busy_until = std::max(busy_until, ready) + work.cycles;
+  return busy_until = std::max(busy_until, ready) + work.time;
 }
 
-double phase_cycles(const Stalls& stalls) {
-  return stalls.memory_trips * memory_latency + stalls.exchanges * exchange_latency +
-         barrier_latency;
+// Waves leave a barrier together, so at first they queue up. After one trip to memory they have
+// spread out, and one works while the others wait.
+double exposed_time(double chain, double busy, double loop_weight) {
+  const double trip = figures::memory_latency * loop_weight;
+  return busy * trip / std::max(chain, trip);
 }
 
-Work kernel_work(const KernelTotals& totals, std::uint64_t blocks, unsigned block_waves,
-                 unsigned resident_blocks) {
-  const double memory = 1.0 * totals.device_sectors * sector_bytes / memory_bytes_per_cycle;
-  const double link = std::max(totals.uploaded_sectors, totals.downloaded_sectors) * sector_bytes /
-                      link_bytes_per_cycle;
-  const double cache = totals.sectors * cache_cycles_per_sector +
-                       totals.partial_sectors * cycles_per_partial_sector +
-                       totals.atomic_passes * cycles_per_atomic_pass;
-  const double issue = totals.passes + totals.steps * cycles_per_step;
-  const double start = block_start_latency + block_waves * wave_start_latency;
-  const double waiting = (totals.block_cycles + blocks * start) / resident_blocks;
-  // The largest bound rules, but one close behind it also slows the kernel.
-  const double cycles = std::hypot(std::hypot(memory, link, cache), issue, waiting);
-  return {Engine::compute, launch_cycles + cycles};
-}
+Prediction predict_kernel(const Demand& demand, const Occupancy& grid) {
+  const auto blocks = static_cast<double>(grid.blocks);
+  const double blocks_a_unit = std::ceil(blocks / grid.compute_units);
+  const double rounds = std::max(1.0, blocks_a_unit / grid.blocks_that_fit);
 
-Work transfer_work(Engine engine, std::uint64_t bytes) {
-  return {engine, launch_cycles + bytes / (engine == Engine::compute ? memory_bytes_per_cycle
-                                                                     : link_bytes_per_cycle)};
+  ByLimit limits = demand.busy;
+  for (const Limit limit : {Limit::instructions, Limit::banks, Limit::constant_reads}) {
+    limits[limit] *= blocks_a_unit / blocks;
+  }
+  limits[Limit::l2_cache] *= std::max(blocks_a_unit / blocks, 1 / figures::units_that_fill_l2);
+  limits[Limit::block_starts] = blocks_a_unit * figures::block_start;
+
+  // The busiest part rules, but one close behind it makes queues, which slow the kernel too.
+  double powers = 0;
+  for (const double time : limits.values) powers += std::pow(time, figures::norm_of_parts);
+  const double busy = std::pow(powers, 1 / figures::norm_of_parts);
+
+  const double waiting = std::max(demand.lifetimes / blocks * rounds, demand.longest_lifetime);
+  const double in_both = std::min(demand.busy_in_lifetimes / blocks * rounds, busy);
+  limits[cause_of_waiting(demand, grid)] = waiting - in_both;
+  const double p = figures::norm_with_waiting;
+  return {limits, std::pow(std::pow(busy, p) + std::pow(waiting, p) - std::pow(in_both, p), 1 / p)};
 }
 
 }  // namespace kstudy::emulator

@@ -1,9 +1,11 @@
-// The modelled cost: cycles that one compute unit would take, given its share of the device's
-// bandwidth. docs/model.md explains the terms and holds them against a GPU.
+// From what a kernel asks of each part of the device to its predicted time, in nanoseconds.
+// docs/model.md explains the terms and holds them against a GPU.
 #pragma once
 
 #include <array>
 #include <cstdint>
+
+#include "base/counters.hpp"
 
 namespace kstudy::emulator {
 
@@ -12,7 +14,7 @@ enum class Engine : std::uint8_t { compute, upload, download };
 
 struct Work {
   Engine engine = Engine::compute;
-  double cycles = 0;
+  double time = 0;
 };
 
 class Engines {
@@ -24,31 +26,43 @@ class Engines {
   std::array<double, 3> busy_until_{};
 };
 
-// What one wave waits for between two barriers.
-struct Stalls {
-  std::uint64_t memory_trips = 0;
-  std::uint64_t exchanges = 0;  // shuffles and shared loads
-  unsigned loads_in_flight = 0;
+struct ByLimit {
+  std::array<double, limit_names.size()> values{};
+
+  double& operator[](Limit limit) { return values[static_cast<std::size_t>(limit)]; }
+  double operator[](Limit limit) const { return values[static_cast<std::size_t>(limit)]; }
 };
 
-inline constexpr unsigned most_loads_in_flight = 8;
+struct Occupancy {
+  std::uint64_t blocks = 0;
+  unsigned block_threads = 0;
+  unsigned wave_size = 32;
+  unsigned blocks_that_fit = 1;  // on a compute unit
+  unsigned compute_units = 1;
 
-struct KernelTotals {
-  std::uint64_t device_sectors = 0;    // distinct ones read, plus distinct ones written
-  std::uint64_t sectors = 0;           // summed over requests
-  std::uint64_t partial_sectors = 0;   // of those, the ones that a store fills only in part
-  std::uint64_t uploaded_sectors = 0;  // loaded from pinned memory
-  std::uint64_t downloaded_sectors = 0;
-  std::uint64_t passes = 0;  // through the load-store unit: cache lines, bank passes and shuffles
-  std::uint64_t atomic_passes = 0;
-  std::uint64_t steps = 0;  // branches, accesses and calls, each once for a wave
-  double block_cycles = 0;  // of each block's slowest waves, summed
+  unsigned block_waves() const { return (block_threads + wave_size - 1) / wave_size; }
+  // Of the threads that a compute unit can hold.
+  double share_that_fits() const { return blocks_that_fit * block_threads / 2048.0; }
 };
 
-double phase_cycles(const Stalls& stalls);
-Work kernel_work(const KernelTotals& totals, std::uint64_t blocks, unsigned block_waves,
-                 unsigned resident_blocks);
-// `bytes` count once for each direction in which they cross the engine's link.
-Work transfer_work(Engine engine, std::uint64_t bytes);
+// What all the blocks of a kernel ask for.
+struct Demand {
+  ByLimit busy{};  // for the parts of a compute unit, summed over all units
+  double lifetimes = 0;
+  double longest_lifetime = 0;
+  double busy_in_lifetimes = 0;  // what those hold of `busy`
+  double load_waits = 0;         // what they hold of waiting for global memory
+};
+
+// The time that each limit alone would take, and that all take together.
+struct Prediction {
+  ByLimit limits{};
+  double time = 0;
+};
+
+// From one barrier to the next, a block waits `chain` for its slowest wave and keeps its compute
+// unit `busy`. Returns how much of the latter does not hide behind the former.
+double exposed_time(double chain, double busy, double loop_weight);
+Prediction predict_kernel(const Demand& demand, const Occupancy& occupancy);
 
 }  // namespace kstudy::emulator

@@ -37,7 +37,6 @@ unsigned bank_passes(std::span<const LaneAddress> lanes) {
 GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes) {
   Addresses storage;
   GlobalCost cost;
-  unsigned distinct = 0;
   unsigned repeats = 0;
   unsigned in_sector = 0;
   unsigned full_sectors = 0;
@@ -46,8 +45,8 @@ GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes) {
     repeats = address == last ? repeats + 1 : 1;
     cost.most_repeats = std::max(cost.most_repeats, repeats);
     if (address == last) continue;
-    ++distinct;
-    if (address / 128 != last / 128) ++cost.lines;
+    ++cost.addresses;
+    if (address / line_bytes != last / line_bytes) ++cost.lines;
     if (address >> sector_shift != last >> sector_shift) {
       ++cost.sectors;
       in_sector = 0;
@@ -56,7 +55,7 @@ GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes) {
     if (in_sector == sector_bytes) ++full_sectors;
     last = address;
   }
-  cost.ideal_sectors = (distinct * bytes + sector_bytes - 1) / sector_bytes;
+  cost.ideal_sectors = (cost.addresses * bytes + sector_bytes - 1) / sector_bytes;
   cost.partial_sectors = cost.sectors - full_sectors;
   return cost;
 }

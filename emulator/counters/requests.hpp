@@ -8,6 +8,7 @@ namespace kstudy::emulator {
 
 inline constexpr unsigned sector_shift = 5;
 inline constexpr unsigned sector_bytes = 1U << sector_shift;
+inline constexpr unsigned line_bytes = 128;
 
 struct LaneAddress {
   unsigned lane;
@@ -18,7 +19,8 @@ struct GlobalCost {
   unsigned sectors = 0;
   unsigned ideal_sectors = 0;
   unsigned partial_sectors = 0;
-  unsigned lines = 0;         // of 128 bytes
+  unsigned lines = 0;
+  unsigned addresses = 0;     // distinct ones
   unsigned most_repeats = 0;  // lanes with one address
 };
 

@@ -1,108 +1,142 @@
 #include "emulator/counters/tally.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "base/source_text.hpp"
 
 namespace kstudy::emulator {
+namespace {
 
-void Tally::begin_kernel(const std::vector<Place>& places, unsigned wave_size) {
-  places_ = &places;
-  wave_size_ = wave_size;
-  by_place_.assign(places.size(), {});
+constexpr std::size_t most_bottlenecks = 4;
+
+SourceLine line_at(const Place& place) {
+  return place.empty() ? SourceLine{} : SourceLine{place.front().file, place.front().line};
 }
 
-void Tally::count_lanes(Counts& counts, unsigned active) const {
-  counts.active_lanes += active;
-  counts.idle_lanes += wave_size_ - active;
+// Limits that no instruction causes are blamed on the line that waits longest.
+double blame_for(Limit limit, const ByLimit& blame) {
+  const bool is_of_the_grid = limit == Limit::small_grid || limit == Limit::occupancy ||
+                              limit == Limit::block_starts || limit == Limit::launches;
+  return is_of_the_grid ? blame[Limit::load_latency] + blame[Limit::serial_steps] : blame[limit];
 }
 
-void Tally::count_request(const Request& request, const std::uint64_t* addresses, Space space,
-                          Stalls& stalls) {
-  std::array<LaneAddress, most_lanes> storage;
-  std::size_t count = 0;
-  for (const unsigned lane : EachLane(request.lanes)) storage[count++] = {lane, addresses[lane]};
-  Counts& counts = by_place_[request.place];
-  count_lanes(counts, count);
-  if (request.use == Use::update) counts.atomics += count;
-  if (space == Space::shared) return count_shared(request, {storage.data(), count}, stalls);
-  count_global(request, {storage.data(), count}, space, stalls);
+}  // namespace
+
+KernelTally& Tally::begin_kernel(const Kernel& kernel, const Occupancy& occupancy) {
+  return kernel_.emplace(kernel, occupancy);
 }
 
-void Tally::count_shared(const Request& request, std::span<const LaneAddress> lanes,
-                         Stalls& stalls) {
-  Counts& counts = by_place_[request.place];
-  const SharedCost cost = shared_cost(lanes, request.bytes);
-  ++counts.shared_requests;
-  counts.bank_conflicts += cost.conflicts;
-  counts.worst_bank_conflict = std::max<std::uint64_t>(counts.worst_bank_conflict, cost.worst);
-  kernel_.passes += cost.passes;
-  if (request.use == Use::read) ++stalls.exchanges;
-  if (request.use == Use::update) kernel_.passes += global_cost(lanes, request.bytes).most_repeats;
+BufferTraffic& Tally::buffer(const std::byte* start, std::size_t bytes, const std::string& name) {
+  BufferTraffic& traffic = buffers_[start].traffic;
+  if (traffic.size != bytes) traffic = {name, static_cast<double>(bytes)};
+  return traffic;
 }
 
-void Tally::count_global(const Request& request, std::span<const LaneAddress> lanes, Space space,
-                         Stalls& stalls) {
-  const GlobalCost cost = global_cost(lanes, request.bytes);
-  const bool load = request.use == Use::read;
-  kernel_.passes += cost.lines;
-  kernel_.sectors += cost.sectors;
-  if (space == Space::pinned) {
-    (load ? kernel_.uploaded_sectors : kernel_.downloaded_sectors) += cost.sectors;
-  } else {
-    std::uintptr_t last = 0;
-    for (const LaneAddress& lane : lanes) {
-      const std::uintptr_t sector = lane.address >> sector_shift;
-      if (sector == std::exchange(last, sector)) continue;
-      auto seen = touched_[load ? 0 : 1][sector / sectors_per_set][sector % sectors_per_set];
-      if (!seen) ++kernel_.device_sectors;
-      seen = true;
-    }
+void Tally::add(Account& account, double time, const std::function<Bottleneck()>& describe) {
+  account.total += time;
+  if (time <= account.greatest) return;
+  account.greatest = time;
+  account.example = describe();
+}
+
+// Of the running kernel, at the place that is most to blame among those that access `buffer`.
+Bottleneck Tally::describe(Limit limit, const BufferTraffic* buffer) const {
+  const auto worst = std::ranges::max_element(kernel_->places, {}, [&](const PlaceTally& place) {
+    const bool has_a_line = !kernel_->kernel->places[&place - kernel_->places.data()].empty();
+    return has_a_line && (buffer == nullptr || place.buffer == buffer)
+               ? blame_for(limit, place.blame)
+               : 0;
+  });
+  Bottleneck bottleneck{.limit = limit,
+                        .blocks = kernel_->occupancy.blocks,
+                        .block_threads = kernel_->occupancy.block_threads,
+                        .figure = kernel_->figure_for(limit)};
+  if (worst == kernel_->places.end()) return bottleneck;
+  bottleneck.source = line_at(kernel_->kernel->places[worst - kernel_->places.begin()]);
+  if (worst->buffer != nullptr) bottleneck.buffer = worst->buffer->name;
+  return bottleneck;
+}
+
+Work Tally::end_kernel() {
+  double memory_bytes = 0;
+  for (auto& [start, buffer] : buffers_) {
+    const double bytes = buffer.traffic.end_kernel();
+    add(buffer.account, bytes, [&] { return describe(Limit::memory, &buffer.traffic); });
+    memory_bytes += bytes;
   }
-  if (request.use == Use::update) {
-    kernel_.atomic_passes += std::uint64_t{cost.most_repeats} * cost.sectors;
-    return;
+  Prediction prediction = kernel_->predict(memory_bytes);
+  prediction.limits[Limit::launches] = figures::further_launch;
+  for (std::size_t i = 0; i < accounts_.size(); ++i) {
+    add(accounts_[i], prediction.limits.values[i], [&] { return describe(Limit(i)); });
   }
-  Traffic& traffic = load ? by_place_[request.place].loads : by_place_[request.place].stores;
-  traffic += {1, cost.sectors, cost.ideal_sectors};
-  if (load) {
-    if (stalls.loads_in_flight++ % most_loads_in_flight == 0) ++stalls.memory_trips;
-  } else {
-    kernel_.partial_sectors += cost.partial_sectors;
-    stalls.loads_in_flight = 0;  // a later load may alias this store, so it waits
+
+  for (std::size_t i = 0; i < kernel_->places.size(); ++i) {
+    const Counts& counts = kernel_->places[i].counts;
+    if (counts.active_lanes == 0 && counts.barriers == 0) continue;
+    const SourceLine source = line_at(kernel_->kernel->places[i]);
+    by_line_[{source.file, source.line}] += counts;
   }
+  ++counters_.launches;
+  counters_.threads += kernel_->occupancy.blocks * kernel_->occupancy.block_threads;
+  kernel_.reset();
+  return {Engine::compute, figures::further_launch + prediction.time};
 }
 
-void Tally::count_shuffle(std::uint16_t place, Lanes lanes, unsigned bytes, Stalls& stalls) {
-  const unsigned words = (bytes + 3) / 4;  // a GPU shuffles 32 bits at a time
-  by_place_[place].shuffles += words;
-  for (unsigned word = 0; word < words; ++word) count_lanes(by_place_[place], std::popcount(lanes));
-  kernel_.passes += words;
-  ++stalls.exchanges;
-  stalls.loads_in_flight = 0;
+Work Tally::add_transfer(Engine engine, double start_time, double time) {
+  const Limit limit = engine == Engine::compute ? Limit::memory : Limit::host_link;
+  add(account_of(limit), time, [&] { return Bottleneck{limit}; });
+  add(account_of(Limit::launches), start_time, [] { return Bottleneck{Limit::launches}; });
+  return {engine, start_time + time};
 }
 
-Work Tally::end_kernel(std::uint64_t blocks, unsigned block_threads, unsigned resident_blocks) {
-  for (std::size_t i = 0; i < by_place_.size(); ++i) {
-    if (by_place_[i].active_lanes == 0 && by_place_[i].barriers == 0) continue;
-    const Frame frame = (*places_)[i].empty() ? Frame{} : (*places_)[i].front();
-    by_line_[{frame.file, frame.line}] += by_place_[i];
+Work Tally::count_copy(Engine engine, std::uint64_t bytes) {
+  counters_.bytes_copied += bytes;
+  return add_transfer(engine, figures::further_launch,
+                      engine == Engine::compute ? 2 * bytes / figures::memory_bytes_per_ns
+                                                : bytes / figures::host_bytes_per_ns);
+}
+
+Work Tally::count_fill(std::uint64_t bytes) {
+  return add_transfer(Engine::compute, figures::small_memset, bytes / figures::memory_bytes_per_ns);
+}
+
+// A buffer that crosses more than once says more about the traffic than the largest does.
+void Tally::blame_a_buffer() {
+  Account& memory = account_of(Limit::memory);
+  const double bytes = memory.total * figures::memory_bytes_per_ns;
+  double greatest_excess = bytes / 10;
+  for (auto& [start, buffer] : buffers_) {
+    const Account account = std::exchange(buffer.account, {});
+    if (account.total - buffer.traffic.size <= greatest_excess) continue;
+    greatest_excess = account.total - buffer.traffic.size;
+    memory.example = account.example;
   }
-  ++launch_.launches;
-  launch_.threads += blocks * block_threads;
-  touched_ = {};
-  return kernel_work(std::exchange(kernel_, {}), blocks,
-                     (block_threads + wave_size_ - 1) / wave_size_, std::max(resident_blocks, 1U));
+  memory.example.figure = std::round(bytes);
 }
 
-Counters Tally::take() {
-  Counters counters = std::exchange(launch_, {});
-  for (const auto& [where, counts] : std::exchange(by_line_, {})) {
+Counters Tally::take(double finish_time) {
+  Counters counters = std::exchange(counters_, {});
+  for (auto& [where, counts] : std::exchange(by_line_, {})) {
     const auto& [file, line] = where;
+    for_each_count(counts,
+                   [](const char*, auto& count) { count = std::llround(count / count_parts); });
     counters.lines.push_back({{file, line, line_text(file, line)}, counts});
     counters.total += counts;
   }
+
+  counters.modelled_cost = (finish_time + figures::first_launch - figures::further_launch) / 1000;
+  blame_a_buffer();
+  account_of(Limit::launches).total -= figures::further_launch;  // nothing saves the first
+  std::ranges::stable_sort(accounts_, std::greater{}, &Account::total);
+  for (Account& account : std::span(accounts_).first(most_bottlenecks)) {
+    if (account.total <= 0) break;
+    Bottleneck& bottleneck = counters.bottlenecks.emplace_back(account.example);
+    bottleneck.us = account.total / 1000;
+    bottleneck.source.text = line_text(bottleneck.source.file, bottleneck.source.line);
+  }
+  accounts_ = {};
   return counters;
 }
 

@@ -1,16 +1,11 @@
-// Counts, for each source line, what waves do, and turns a kernel's totals into modelled work.
+// Adds up the kernels and copies of a run: their counts by source line, and what limits them.
 #pragma once
 
-#include <array>
-#include <bitset>
+#include <functional>
 #include <map>
-#include <unordered_map>
+#include <optional>
 
-#include "base/counters.hpp"
-#include "emulator/checks/memory.hpp"
-#include "emulator/checks/races.hpp"
-#include "emulator/counters/cost_model.hpp"
-#include "emulator/counters/requests.hpp"
+#include "emulator/counters/kernel_tally.hpp"
 
 namespace kstudy::emulator {
 
@@ -18,36 +13,38 @@ class Tally {
  public:
   Engines engines;
 
-  void begin_kernel(const std::vector<Place>& places, unsigned wave_size);
-  void count_request(const Request& request, const std::uint64_t* addresses, Space space,
-                     Stalls& stalls);
-  void count_shuffle(std::uint16_t place, Lanes lanes, unsigned bytes, Stalls& stalls);
-  void count_barrier(std::uint16_t place) { ++by_place_[place].barriers; }
-  void count_step() { ++kernel_.steps; }
-  // At a barrier and at the end of a block, with the cycles of its slowest wave.
-  void count_phase(double cycles) { kernel_.block_cycles += cycles; }
-  Work end_kernel(std::uint64_t blocks, unsigned block_threads, unsigned resident_blocks);
-  void count_copy(std::uint64_t bytes) { launch_.bytes_copied += bytes; }
+  KernelTally& begin_kernel(const Kernel& kernel, const Occupancy& occupancy);
+  BufferTraffic& buffer(const std::byte* start, std::size_t bytes, const std::string& name);
+  Work end_kernel();
+  Work count_copy(Engine engine, std::uint64_t bytes);
+  Work count_fill(std::uint64_t bytes);
 
-  // Leaves the counts at zero.
-  Counters take();
+  // Of the work since the last call. `finish_time` is when the engines end it, from its start.
+  Counters take(double finish_time);
 
  private:
-  static constexpr std::size_t sectors_per_set = 4096;
+  // All the time that went to something, and the greatest single share of it.
+  struct Account {
+    double total = 0;
+    double greatest = 0;
+    Bottleneck example{};
+  };
+  struct Buffer {
+    BufferTraffic traffic{};
+    Account account{};
+  };
 
-  void count_lanes(Counts& counts, unsigned active) const;
-  void count_shared(const Request& request, std::span<const LaneAddress> lanes, Stalls& stalls);
-  void count_global(const Request& request, std::span<const LaneAddress> lanes, Space space,
-                    Stalls& stalls);
+  static void add(Account& account, double time, const std::function<Bottleneck()>& describe);
+  Account& account_of(Limit limit) { return accounts_[static_cast<std::size_t>(limit)]; }
+  Bottleneck describe(Limit limit, const BufferTraffic* buffer = nullptr) const;
+  Work add_transfer(Engine engine, double start_time, double time);
+  void blame_a_buffer();
 
-  Counters launch_{};
+  Counters counters_{};
   std::map<std::pair<std::string, int>, Counts> by_line_;
-  // Of the running kernel.
-  const std::vector<Place>* places_ = nullptr;
-  unsigned wave_size_ = 32;
-  std::vector<Counts> by_place_;
-  KernelTotals kernel_{};
-  std::array<std::unordered_map<std::uintptr_t, std::bitset<sectors_per_set>>, 2> touched_{};
+  std::array<Account, limit_names.size()> accounts_{};
+  std::map<const std::byte*, Buffer> buffers_;
+  std::optional<KernelTally> kernel_;
 };
 
 }  // namespace kstudy::emulator

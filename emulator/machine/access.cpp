@@ -60,13 +60,17 @@ bool sample_can_check(const Wave& wave, const Instruction& instruction, const Ta
 
 void check_and_count(Wave& wave, const Instruction& instruction, const Target& target,
                      const Request& request, Operand address) {
-  if (target.space == Space::local || target.space == Space::read_only) return;
   Grid& grid = *wave.grid;
+  if (grid.tally != nullptr) {
+    BufferTraffic* buffer =
+        target.is_global() ? &grid.device.tally->buffer(target.data, target.watched.shadow_bytes,
+                                                        *target.watched.name)
+                           : nullptr;
+    grid.tally->count_access(wave.tally(), {request, wave.values(address), target.space, buffer});
+  }
+  if (target.space == Space::local || target.space == Space::read_only) return;
   if (!grid.device.sampling || sample_can_check(wave, instruction, target)) {
     grid.races.check(target.watched, request, wave.block->order, grid.operation.start);
-  }
-  if (grid.tally != nullptr && target.space != Space::constant) {
-    grid.tally->count_request(request, wave.values(address), target.space, wave.stalls);
   }
 }
 

@@ -126,8 +126,8 @@ void shuffle(Wave& wave, const Party& party, const Meeting& meeting) {
                          absent_value(wave, instruction, meeting, lane, source));
     }
   }
-  if (Tally* tally = wave.grid->tally) {
-    tally->count_shuffle(instruction.place, party.lanes, instruction.bits, wave.stalls);
+  if (KernelTally* tally = wave.grid->tally) {
+    tally->count_shuffle(wave.tally(), instruction.place, party.lanes, instruction.bits);
   }
 }
 
@@ -327,7 +327,7 @@ void release_barrier(Block& block) {
 
   for (Wave& wave : block.waves) {
     if (grid.tally != nullptr && wave.live != 0) {
-      grid.tally->count_barrier(grid.kernel.code[wave.groups.front().at].place);
+      grid.tally->count_barrier(wave.tally(), grid.kernel.code[wave.groups.front().at].place);
     }
     for (Group& group : wave.groups) {
       const Operand result = grid.kernel.code[group.at++].result;

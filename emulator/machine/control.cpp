@@ -85,6 +85,7 @@ bool cross(Wave& wave, const Edge& edge) {
   bool changed = false;
   for (const Move& move : moves_of(wave.grid->kernel, edge)) {
     changed |= move_values(wave, wave.values(move.to), wave.values(move.from));
+    if (wave.grid->tally != nullptr) wave.tally().timeline.move(move);
     const Lanes undefined = wave.undefined(move.from) & wave.active;
     wave.undefined(move.to) &= ~wave.active;
     for (const unsigned lane : EachLane(undefined)) {
@@ -158,9 +159,10 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
   const Instruction* code = kernel.code.data();
   Sampling* sampling = grid.device.sampling ? &*grid.device.sampling : nullptr;
   for (const Instruction* next = code + start;;) {
+    const Instruction* first = next;
     if (next->opcode <= Opcode::last_arithmetic) next = run_arithmetic(wave, next);
     const Instruction& instruction = *next++;
-    if (grid.tally != nullptr) grid.tally->count_step();
+    if (grid.tally != nullptr) grid.tally->count_instructions(wave.tally(), first, next);
     if (sampling != nullptr) ++sampling->work;
     const Edge* edge = nullptr;
     // clang-format off
@@ -215,6 +217,7 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
         edge = &kernel.edges[loop.edge];
         if (sampling != nullptr) skip_turns(wave, instruction);
         const bool spins = is_spinning(wave, instruction.extra, cross(wave, *edge));
+        if (spins && grid.tally != nullptr) wave.tally().timeline.spin(instruction);
         if (!spins && ++passes < loop_passes_in_a_turn) break;
         wave.last_loop = &instruction;
         wave.groups.push_back(

@@ -19,15 +19,14 @@ Region region_for(const Variable& variable) {
 
 Watched watch(Region& region) { return {&region.shadow, region.bytes, &region.name}; }
 
-Work work_of(const Transfer& transfer) {
+Work count_transfer(Tally& tally, const Transfer& transfer) {
   const auto on_device = [](const Transfer::Side& side) {
     return side.region != nullptr && side.region->space != Space::pinned;
   };
   const std::uint64_t bytes = transfer.width * transfer.height;
-  if (!on_device(transfer.to)) return transfer_work(Engine::download, bytes);
-  if (transfer.fill) return transfer_work(Engine::compute, bytes);
-  return on_device(transfer.from) ? transfer_work(Engine::compute, 2 * bytes)
-                                  : transfer_work(Engine::upload, bytes);
+  if (transfer.fill) return tally.count_fill(bytes);
+  if (!on_device(transfer.to)) return tally.count_copy(Engine::download, bytes);
+  return tally.count_copy(on_device(transfer.from) ? Engine::compute : Engine::upload, bytes);
 }
 
 // Undefined bytes stay so in their new place.
@@ -89,19 +88,22 @@ bool Device::launch(const Call& call, const Launch& launch) {
   operation.grid = launch.grid;
   operation.block = launch.block;
   origins.begin_operation();
-  if (tally) tally->begin_kernel(launch.kernel->places, limits.wave_size);
 
   Grid grid(*this, launch, operation, host_places_);
+  if (tally) {
+    const unsigned fit =
+        std::max(limits.blocks_that_fit(grid.block_threads, grid.shared_bytes), 1U);
+    grid.tally = &tally->begin_kernel(
+        *launch.kernel,
+        {grid.blocks, grid.block_threads, limits.wave_size, fit, Limits::modelled_compute_units});
+  }
   bool completed = true;
   try {
     run_grid(grid);
   } catch (const Abandoned&) {
     completed = false;
   }
-  end_operation(
-      tally ? tally->end_kernel(grid.blocks, grid.block_threads,
-                                limits.blocks_that_fit(grid.block_threads, grid.shared_bytes))
-            : Work{});
+  end_operation(tally ? tally->end_kernel() : Work{});
   return completed;
 }
 
@@ -135,8 +137,7 @@ void Device::transfer(const Call& call, const Transfer& transfer) {
       std::memmove(reinterpret_cast<void*>(target), reinterpret_cast<void*>(source), bytes);
     }
   }
-  if (tally && !transfer.fill) tally->count_copy(bytes * transfer.height);
-  end_operation(work_of(transfer));
+  end_operation(tally ? count_transfer(*tally, transfer) : Work{});
 }
 
 void Device::free_in_stream(const Call& call, Region& region) {

@@ -101,22 +101,20 @@ void skip_turns(Wave& wave, const Instruction& repeat) {
     return;
 
   LoopSkip& skip = wave.loop_skips[repeat.extra];
-  const auto reweigh = [&](double factor) {
-    wave.loop_weight *= factor;
-    wave.weight = wave.block->weight * wave.loop_weight;
-  };
   if (skip.weighted_turns != 0) {
-    if (--skip.weighted_turns == 0) reweigh(1 / skip.factor);
+    // The first turn after a skip finds the cache cold, so it stands only for itself.
+    double& weight = wave.tally().timeline.loop_weight;
+    if (--skip.weighted_turns == weighted_turns) weight *= skip.factor;
+    if (skip.weighted_turns == 0) weight /= skip.factor;
     return;
   }
   const std::uint64_t left = turns_left(wave, repeat, skip);
   if (left < fewest_turns_to_skip + weighted_turns + last_turns) return;
   // An even number, for the sake of double buffers.
-  const std::uint64_t turns = (left - weighted_turns - last_turns) / 2 * 2;
+  const std::uint64_t turns = (left - 1 - weighted_turns - last_turns) / 2 * 2;
   for (const Counter& counter : loop.counters) advance(wave, counter, turns);
-  skip = {.weighted_turns = weighted_turns,
+  skip = {.weighted_turns = weighted_turns + 1,
           .factor = static_cast<double>(turns + weighted_turns) / weighted_turns};
-  reweigh(skip.factor);
   sampling.has_gaps = wave.block->skipped_turns = true;
 }
 

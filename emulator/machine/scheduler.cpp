@@ -17,12 +17,7 @@ namespace {
 constexpr std::uint64_t most_stalled_passes = std::uint64_t{1} << 20;
 
 void count_phase(Block& block) {
-  if (block.grid->tally == nullptr) return;
-  double slowest = 0;
-  for (Wave& wave : block.waves) {
-    slowest = std::max(slowest, phase_cycles(std::exchange(wave.stalls, {})));
-  }
-  block.grid->tally->count_phase(slowest);
+  if (block.grid->tally != nullptr) block.grid->tally->end_phase(block.tally);
 }
 
 class Scheduler {

@@ -49,7 +49,6 @@ Grid::Grid(Device& owner, const Launch& wanted, Operation& running, const HostPl
       kernel(*wanted.kernel),
       operation(running),
       races(owner.streams, owner.findings, host_places, owner.limits.wave_size),
-      tally(owner.tally ? &*owner.tally : nullptr),
       has_huge_buffer(owner.memory.largest_bytes() >> 31 != 0),
       block_threads(wanted.block[0] * wanted.block[1] * wanted.block[2]),
       blocks(std::uint64_t{wanted.grid[0]} * wanted.grid[1] * wanted.grid[2]),
@@ -87,7 +86,7 @@ Block::Block(Grid& owner) : grid(&owner) {
 
 void Block::begin(std::uint64_t number, double stands_for) {
   const std::optional<Sampling>& sampling = grid->device.sampling;
-  weight = stands_for;
+  if (grid->tally != nullptr) grid->tally->begin_block(tally, number, stands_for);
   over_budget = sampling && sampling->is_over_budget();
   skipped_turns = false;
   index = index_of(number, grid->launch.grid);
@@ -99,8 +98,6 @@ void Block::begin(std::uint64_t number, double stands_for) {
     wave.live = low_bits(std::min(wave.size, grid->block_threads - wave.number * wave.size));
     wave.groups.assign(1, {grid->kernel.entry, wave.live});
     wave.guessing = wave.fresh_fence = 0;
-    wave.weight = weight;
-    wave.loop_weight = 1;
     wave.loop_skips.clear();
     wave.lane_states.clear();
     std::ranges::fill(wave.loops, LoopPass{});

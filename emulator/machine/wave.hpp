@@ -120,10 +120,6 @@ struct Wave {
   const Instruction* last_loop = nullptr;  // in which lanes paused
   std::uint64_t own_changes = 0;           // to its locals
   std::uint64_t polled = 0;                // the sum of the addresses that it has polled
-  Stalls stalls;
-  // In a sample: how many waves' work this instruction stands for, and how many turns of loops.
-  double weight = 1;
-  double loop_weight = 1;
   std::map<std::uint32_t, LoopSkip> loop_skips;
 
   std::uint64_t* values(Operand operand) const {
@@ -148,6 +144,7 @@ struct Wave {
     undefined(operand) &= ~lanes;
   }
 
+  WaveTally tally() const;  // only while the kernel is counted
   void activate(Lanes lanes);
   LaneState& state_of(unsigned lane);
   Actor actor(const Instruction& instruction, unsigned lane) const;
@@ -181,7 +178,7 @@ struct Block {
 
   Grid* grid;
   Index3 index{};
-  double weight = 1;
+  BlockTally tally;
   bool over_budget = false;  // as of its last barrier
   bool skipped_turns = false;
   BlockOrder order;
@@ -198,7 +195,7 @@ struct Grid {
   const Kernel& kernel;
   Operation& operation;
   Races races;
-  Tally* tally;
+  KernelTally* tally = nullptr;  // while it is counted
 
   bool has_huge_buffer;  // which a 32-bit index cannot span
   unsigned block_threads;
@@ -216,6 +213,8 @@ struct Grid {
   std::uint64_t moving_passes = 0;   // round loops, that left something different
   std::uint64_t stalled_passes = 0;  // that polled the same words as the pass before
 };
+
+inline WaveTally Wave::tally() const { return {block->tally, block->tally.waves[number]}; }
 
 // The first address in the array at which a wave's vector instructions are quickest.
 inline std::uint64_t* on_cache_line(std::uint64_t* array) {

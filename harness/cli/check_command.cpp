@@ -16,6 +16,7 @@
 #include "harness/cli/interrupt.hpp"
 #include "harness/cli/process.hpp"
 #include "harness/cli/repeat.hpp"
+#include "harness/cli/source_paths.hpp"
 #include "harness/programs/allowance.hpp"
 #include "harness/programs/diagnostic.hpp"
 #include "harness/programs/program_report.hpp"
@@ -137,6 +138,7 @@ void describe(Report& report, const std::string& name, const Words& command) {
     if (result.status == Status::failed) result.repeat = report.environment.command;
   }
   explain(report);
+  attach_sources(report);
 }
 
 void require_safe_destination(const CheckOptions& options) {

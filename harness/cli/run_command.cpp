@@ -182,6 +182,7 @@ int run_command(const RunOptions& options, const Words& command) {
     report.warnings.push_back(options.output + " was not written, since no variant passed");
   }
   explain(report);
+  attach_sources(report);
 
   // The file comes first: a closed pipe must not cost the report. If the disk fails, the table
   // stays.

@@ -1,5 +1,7 @@
 #include "harness/cli/source_paths.hpp"
 
+#include <sstream>
+
 #include "base/source_text.hpp"
 #include "harness/cli/installation.hpp"
 
@@ -20,17 +22,48 @@ void relocate(SourceLine& source) {
   }
 }
 
-}  // namespace
-
-void relocate_sources(Result& result) {
+void for_each_source(Result& result, auto visit) {
   for (Finding& finding : result.findings) {
     for (Site& site : finding.sites) {
-      relocate(site.source);
-      for (SourceLine& caller : site.callers) relocate(caller);
+      visit(site.source);
+      for (SourceLine& caller : site.callers) visit(caller);
     }
   }
   if (!result.counters) return;
-  for (LineCounts& line : result.counters->lines) relocate(line.source);
+  for (LineCounts& line : result.counters->lines) visit(line.source);
+  for (Bottleneck& bottleneck : result.counters->bottlenecks) visit(bottleneck.source);
+}
+
+// The line's own text tells a user's "variants/..." from kstudy's.
+std::optional<std::string> whole_text(const SourceLine& source) {
+  constexpr std::uintmax_t most_bytes = 1 << 18;
+  for (const fs::path& folder :
+       {fs::path(), variants_folder().parent_path(), include_folder().parent_path()}) {
+    const fs::path file = folder / source.file;
+    std::error_code absent;
+    if (fs::file_size(file, absent) > most_bytes || line_text(file, source.line) != source.text) {
+      continue;
+    }
+    std::ostringstream whole;
+    whole << std::ifstream(file).rdbuf();
+    std::string text = std::move(whole).str();
+    std::erase(text, '\r');
+    return text;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+void relocate_sources(Result& result) { for_each_source(result, relocate); }
+
+void attach_sources(Report& report) {
+  for (Result& result : report.results) {
+    for_each_source(result, [&](const SourceLine& source) {
+      if (source.text.empty() || report.sources.contains(source.file)) return;
+      if (const auto text = whole_text(source)) report.sources[source.file] = *text;
+    });
+  }
 }
 
 }  // namespace kstudy

@@ -28,7 +28,7 @@ struct KernelRecord {
   KernelResources resources{.launches = 0};
   std::optional<Tally> tally{std::in_place};  // the device has it during a launch
   std::uint64_t threads = 0;
-  double modelled_cost = 0;
+  double modelled_time = 0;
   bool announced_as_slow = false;
 };
 
@@ -130,7 +130,7 @@ class ProgramSupervisor final : public Supervisor {
     device_.tally.swap(kernel.tally);
     const bool completed = device_.launch(call, launch);
     device_.tally.swap(kernel.tally);
-    kernel.modelled_cost += device_.streams.clock_of(call.stream).modelled_time - start;
+    kernel.modelled_time += device_.streams.clock_of(call.stream).modelled_time - start;
     return completed;
   }
 
@@ -212,10 +212,9 @@ class ProgramSupervisor final : public Supervisor {
     for (const auto& [name, kernel] : kernels_) {
       Result& result = result_for(report, name);
       result.resources = {kernel.resources};
-      result.counters = kernel.tally.value_or(Tally{}).take();
+      result.counters = kernel.tally.value_or(Tally{}).take(kernel.modelled_time);
       Counters& counters = *result.counters;
       counters.shape = result.problem.shape;
-      counters.modelled_cost = kernel.modelled_cost;
       // Nothing says what a program needs, so that is taken to be what it asks for.
       counters.bytes_needed =
           (counters.total.loads.ideal_sectors + counters.total.stores.ideal_sectors) * sector_bytes;

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 #include <stdexcept>
 
 #include "harness/arrays/widen.hpp"
@@ -77,7 +79,10 @@ Cases suite_cases(const Study& study, const RunOptions& options, bool on_gpu) {
   if (has_timed_cases) {
     add(suites.timed, true);
   } else if (!cases.empty() && !(on_gpu && suite == "check")) {
-    cases.back().compared = true;
+    // The last case of each operation.
+    std::set<std::string> ops;
+    for (ChosenCase& each : std::views::reverse(cases))
+      each.compared = ops.insert(each.problem.op).second;
   }
   if (suite != "check") return cases;
   add(suites.check, false);

@@ -28,8 +28,8 @@ std::string speed_text(const Timing& timing) {
 Bar bar_for(const Standing& standing, Measure measure) {
   const Result& result = *standing.result;
   if (measure != Measure::time) {
-    const double cost = result.counters ? result.counters->modelled_cost : 0;
-    return {.standing = &standing, .length = cost, .figure = number_text(cost)};
+    const Counters counters = result.counters.value_or(Counters{});
+    return {.standing = &standing, .length = counters.modelled_cost, .figure = cost_text(counters)};
   }
   // Every variant moves the same bytes, so bandwidth goes as the inverse of time.
   const Timing& timing = *timing_of(result);

@@ -20,9 +20,8 @@ Table with_count_columns(std::vector<Column> columns) {
 
 std::string sectors_cell(double sectors, const Traffic& traffic) {
   if (sectors == 0) return "";
-  if (traffic.ideal_sectors == traffic.sectors) return short_number_text(sectors);
-  return fmt::format("{} (needs {})", short_number_text(sectors),
-                     short_number_text(per_request(traffic.ideal_sectors, traffic)));
+  if (traffic.ideal_sectors == 0) return short_number_text(sectors);
+  return fmt::format("{} ({} efficient)", short_number_text(sectors), coalescing_text(traffic));
 }
 
 void add_row(Table& cells, std::vector<std::string> row, const Counts& counts, double loads,

@@ -60,7 +60,7 @@ std::string masthead(const Environment& environment) {
 std::string body(const Report& report) {
   const std::vector<RankedStudy> studies = rank(report);
   std::string html = answer(report, studies) + failures(studies);
-  for (std::size_t i = 0; i < studies.size(); ++i) html += study_section(studies[i], i);
+  for (std::size_t i = 0; i < studies.size(); ++i) html += study_section(studies[i], i, report);
   html += environment_section(report);
   return masthead(report.environment) + wrap("main", html);
 }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "reports/case_table.hpp"
 #include "reports/html/charts.hpp"
 #include "reports/html/markup.hpp"
@@ -75,17 +77,19 @@ std::string outputs(const RankedStudy& study) {
 
 }  // namespace
 
-std::string study_section(const RankedStudy& study, std::size_t index) {
+std::string study_section(const RankedStudy& study, std::size_t index, const Report& report) {
   std::string html = element("h2", study.name);
-  const RankedCase* leading = leading_case(study);
-  if (leading != nullptr) {
-    html += wrap(R"(div class="figures")", figure(*leading) + reasons(*leading));
-    html += case_details(*leading, study);
-    html += wrap(R"(div class="figures")", size_charts(study));
+  const std::vector<const RankedCase*> leading = leading_cases(study);
+  for (const RankedCase* ranked : leading) {
+    html += wrap(R"(div class="figures")", figure(*ranked) + reasons(*ranked));
+    html += case_details(*ranked, study);
   }
+  if (!leading.empty()) html += wrap(R"(div class="figures")", size_charts(study));
+  html += source_view(study, report);
   std::string others;
   for (const RankedCase& ranked : study.cases) {
-    if (&ranked != leading && ranked.measure != Measure::none) others += folded_case(ranked, study);
+    if (ranked.measure == Measure::none || std::ranges::count(leading, &ranked) != 0) continue;
+    others += folded_case(ranked, study);
   }
   if (!others.empty()) html += "<h3>Other cases</h3>" + others;
   html += "<h3>Verdicts and agreement</h3>" + verdict_matrix(study) + outputs(study);

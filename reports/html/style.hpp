@@ -67,6 +67,11 @@ tr > :first-child { padding-left: 0; }
 tbody tr:hover { background: var(--panel); }
 .n { text-align: right; }
 td.source { min-width: 340px; white-space: normal; }
+.listing td { padding: 0 10px; border: 0; vertical-align: top; font: 12.5px/1.5 ui-monospace, monospace; white-space: pre; }
+.listing td:first-child { color: var(--faint); text-align: right; }
+.listing td:last-child { min-width: 260px; color: var(--faint); font-family: inherit; white-space: normal; }
+.listing .binds { background: var(--warn-back); }
+.listing .found { background: var(--bad-back); } .listing b { color: var(--bad); }
 .matrix tr > :not(:first-child) { padding-inline: 6px; text-align: center; }
 th.bad { color: var(--bad); }
 td.good { color: var(--good); }

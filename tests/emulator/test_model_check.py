@@ -1,4 +1,4 @@
-"""scripts/model-check's rank correlation, on made-up reports and a published one."""
+"""scripts/model-check's verdicts, on made-up reports and on stored times."""
 
 import json
 import subprocess
@@ -13,8 +13,8 @@ def check_order(kstudy, costs):
             "study": "transpose",
             "variant": f"v{number}",
             "case": {"id": "8x8/f32/random/offset0"},
-            "timing": {"median_us": number},
-            "counters": {"modelled_cost": cost},
+            "timing": {"median_us": 100 + number},
+            "counters": {"modelled_cost": 100 + cost},
         }
         for number, cost in enumerate(costs)
     ]
@@ -31,6 +31,7 @@ def check_order(kstudy, costs):
         ([2, 1, 3, 4, 5], "0.80", 0),  # (9 - 1) / 10
         ([1, 1, 3, 4, 5], "0.95", 0),  # 9 / sqrt(9 * 10)
         ([3, 1, 2, 4, 5], "0.60 **miss**", 1),  # (8 - 2) / 10
+        ([0, 1, 2, 3, 316], "4.00 (v4) **miss**", 1),  # 416 for 104, in the right order
     ],
 )
 def test_tau_counts_agreeing_pairs_and_marks_a_miss(kstudy, costs, cell, status):
@@ -45,10 +46,36 @@ def test_a_report_with_nothing_to_compare_is_refused(kstudy):
     assert "--emulate" in done.stderr
 
 
-def test_the_model_still_orders_the_cases_that_it_was_fitted_to(kstudy):
-    """A change to the emulator's hooks moves the costs, which no saved report shows."""
-    report = kstudy.source / "reports/published/h100-default.json"
-    command = [kstudy.source / "scripts/model-check", "order", report, "--recount", kstudy.program]
+@pytest.mark.parametrize(("kernels", "case"), [("transposes", "3001x1999")])
+def test_the_model_predicts_the_kernels_that_it_was_not_fitted_to(kstudy, kernels, case):
+    stem = kstudy.source / "benchmarks/model" / kernels
+    command = [kstudy.source / "scripts/model-check", "order", stem.with_suffix(".json")]
+    command += ["--recount", kstudy.program, "--with", stem.with_suffix(".hip")]
+    command += ["--variants", "held_|tuned", "--cases", case]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count("| transpose |") == done.stdout.count("| reduction |") == 3
+    assert "| 18 |" in done.stdout
+
+
+def test_the_model_names_the_limit_that_each_kernel_was_written_to_have(kstudy):
+    limits = {
+        "fit_one_wave": ("small_grid", "sum += in[i]"),
+        "fit_block_of_runs": ("banks", "sum += in[i]"),
+        "fit_tiny_blocks": ("block_starts", "sum += in[i]"),
+        "fit_shared_atomics": ("serial_steps", "atomicAdd(cells"),
+        "fit_atomic_a_wave": ("atomics", "atomicAdd(totals"),
+        "fit_levels_of_4": ("launches", "sum += in[i]"),
+    }
+    flags = ["--with", kstudy.source / "benchmarks/model/sums.hip", "--max-elements", 1]
+    flags += [word for name in limits for word in ("--variant", name)]
+    report = kstudy.run("reduction", "--backend", "cpu", "--shape", 2**20, *flags)
+    firsts = {r["variant"]: r["counters"]["bottlenecks"][0] for r in report["results"]}
+    for name, (limit, text) in limits.items():
+        assert (firsts[name]["limit"], text in firsts[name]["text"]) == (limit, True), name
+
+
+def test_sectors_and_bank_conflicts_are_those_of_ncu(kstudy):
+    command = [kstudy.source / "scripts/model-check", "counters", kstudy.program]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "| 63488 / 63488 |" in done.stdout  # 2,048 waves, each with 31 extra passes

@@ -96,7 +96,8 @@ def test_a_program_has_its_own_files_flags_and_arguments(kstudy):
     done = kstudy("check", *files, *flags, "--", "--wave", "a b")
     assert (done.returncode, done.stdout) == (0, "--wave a b 201703"), done.stderr
     assert re.search(r"my kernel.cu:3:\d+: warning: leak: 1024 bytes", done.stderr)
-    assert "strided  1 launch  line 2 stores touch 32 sectors a request where 4" in done.stderr
+    assert "strided  1 launch  limited by" in done.stderr
+    assert "line 2 stores touch 32 sectors a request where 4" in done.stderr
 
 
 @pytest.mark.parametrize(

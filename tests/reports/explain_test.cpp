@@ -2,92 +2,111 @@
 
 #include <doctest/doctest.h>
 
+#include <set>
+
 namespace {
 
 using namespace kstudy;
+using doctest::Contains;
 
 // 1024 threads each move one float, in 32 requests each way.
 constexpr Traffic coalesced{.requests = 32, .sectors = 128, .ideal_sectors = 128};
 constexpr Traffic strided{.requests = 32, .sectors = 1024, .ideal_sectors = 128};
+constexpr Counts conflicts{.shared_requests = 32, .bank_conflicts = 992, .worst_bank_conflict = 32};
 
-// Loads on line 13, stores on line 14 and `more` on line 20.
-Result counted(Traffic loads, Traffic stores, Counts more = {}) {
-  Counts total = more;
-  total.loads = loads;
-  total.stores = stores;
-  return {.counters = Counters{.total = total,
-                               .lines = {{{"k.hip", 13}, {.loads = loads}},
-                                         {{"k.hip", 14}, {.stores = stores}},
-                                         {{"k.hip", 20}, more}},
-                               .launches = 1,
-                               .threads = 1024,
-                               .bytes_needed = 8192}};
+Bottleneck at_line_14(Limit limit, double us = 100, double figure = 8192) {
+  return {limit, us, {"k.hip", 14}, "buffer `out`", 4, 256, figure};
 }
 
-std::string sentence(Result result, double us = 0, double ceiling_us = 100) {
+Result counted(const Counts& line_14, std::vector<Bottleneck> bottlenecks) {
+  return {.counters = Counters{.total = line_14,
+                               .lines = {{{"k.hip", 14}, line_14}},
+                               .launches = 1,
+                               .threads = 1024,
+                               .bytes_needed = 8192,
+                               .modelled_cost = 3 + bottlenecks[0].us,
+                               .bottlenecks = std::move(bottlenecks)}};
+}
+
+Result scattered() { return counted({.stores = strided}, {at_line_14(Limit::l2_cache)}); }
+
+doctest::String sentence(Result result, double us = 0, double ceiling_us = 100) {
   if (us > 0) result.timing = Timing{.median_us = us};
   Report report{.results = {std::move(result)}};
   if (us > 0)
     report.results.push_back({.role = Role::ceiling, .timing = Timing{.median_us = ceiling_us}});
   explain(report);
-  return report.results[0].explanation;
+  return report.results[0].explanation.c_str();
 }
 
-TEST_CASE("an explanation names the line whose accesses are scattered") {
-  CHECK(sentence(counted(coalesced, strided)) ==
-        "line 14 stores touch 32 sectors a request where 4 would do");
-  CHECK(sentence(counted(strided, coalesced)) ==
-        "line 13 loads touch 32 sectors a request where 4 would do");
+TEST_CASE("an explanation names the limit, the line, what would be good and the next step") {
+  CHECK(sentence(scattered()) ==
+        "limited by the L2 cache: line 14 stores touch 32 sectors a request where 4 would do; give "
+        "neighbouring lanes neighbouring addresses, through shared memory if need be");
+  CHECK(sentence(counted(conflicts, {at_line_14(Limit::banks)})) ==
+        Contains("line 14 has 32-way bank conflicts"));
+}
+
+TEST_CASE("every limit has a sentence of its own, with the line") {
+  std::set<doctest::String> sentences;
+  for (std::size_t i = 0; i < limit_names.size(); ++i) {
+    const doctest::String text = sentence(counted({.loads = coalesced}, {at_line_14(Limit(i))}));
+    CHECK(text == Contains("line 14"));
+    CHECK(text == Contains("; "));
+    sentences.insert(text);
+  }
+  CHECK(sentences.size() == limit_names.size());
+}
+
+TEST_CASE("extra traffic is blamed on a line and a buffer") {
+  const doctest::String text = sentence(counted({}, {at_line_14(Limit::memory, 100, 3 * 8192)}));
+  CHECK(text == Contains("3.00x the bytes"));
+  CHECK(text == Contains("line 14 (buffer `out`)"));
+}
+
+TEST_CASE("behind bare bandwidth, only a limit that is close is named") {
+  const auto with_banks = [](double us) {
+    return sentence(counted(conflicts, {at_line_14(Limit::memory), at_line_14(Limit::banks, us)}));
+  };
+  CHECK(with_banks(80) == Contains("bank conflicts"));
+  CHECK(with_banks(5) == Contains("little is left to gain"));
+}
+
+TEST_CASE("on a small case an explanation blames the launch, and then waste") {
+  const Bottleneck grid = at_line_14(Limit::small_grid, 1);
+  CHECK(sentence(counted({}, {grid})) == Contains("limited by the launch"));
+  CHECK(sentence(counted(conflicts, {grid, at_line_14(Limit::banks, 0.1)})) ==
+        Contains("bank conflicts"));
 }
 
 TEST_CASE("an explanation does not invent a line where none is known") {
-  const Counts counts{.loads = coalesced, .stores = coalesced, .atomics = 1024};
-  const Result result{.counters = Counters{.total = counts,
-                                           .lines = {{{}, counts}},
-                                           .launches = 1,
-                                           .threads = 1024,
-                                           .bytes_needed = 8192}};
-  CHECK(sentence(result) == "threads do an atomic for every 8 B of data, as at an unknown line");
-}
-
-TEST_CASE("an explanation names the dearest of several costs") {
-  const Counts conflicts{.bank_conflicts = 32 * 31, .worst_bank_conflict = 32, .barriers = 32};
-  CHECK(sentence(counted(coalesced, coalesced, conflicts)) ==
-        "line 20 has 32-way bank conflicts in shared memory");
-  CHECK(sentence(counted(coalesced, coalesced, {.barriers = 32, .atomics = 1024})) ==
-        "threads do an atomic for every 8 B of data, as at line 20");
-  CHECK(sentence(counted(coalesced, coalesced, {.active_lanes = 1024, .idle_lanes = 3072})) ==
-        "line 20 runs with 75% of its lanes idle");
-}
-
-TEST_CASE("an explanation does not blame a cost that is negligible") {
-  CHECK(sentence(counted(coalesced, coalesced, {.atomics = 1})).starts_with("little waste"));
+  CHECK(sentence(counted({}, {{Limit::atomics, 100}})) == Contains("an unknown line"));
 }
 
 TEST_CASE("a measured time near the ceiling overrules the model") {
-  CHECK(sentence(counted(coalesced, strided), 102).starts_with("runs at 98% of the ceiling"));
-  CHECK(sentence(counted(coalesced, strided), 500).starts_with("line 14 stores"));
+  CHECK(sentence(scattered(), 102) == Contains("runs at 98% of the ceiling"));
+  CHECK(sentence(scattered(), 500) == Contains("in the model, limited by the L2 cache"));
 }
 
 TEST_CASE("without counters an explanation comes from resources and times") {
-  CHECK(sentence({.resources = {{.spill_bytes = 96, .occupancy = 1}}}, 200)
-            .starts_with("each thread keeps 96 B in local memory"));
-  CHECK(sentence({.resources = {{.occupancy = 0.25}}}, 200).starts_with("occupancy is 25%"));
-  CHECK(sentence({}, 6, 4).starts_with("launch latency"));
+  CHECK(sentence({.resources = {{.spill_bytes = 96, .occupancy = 1}}}, 200) ==
+        Contains("each thread keeps 96 B in local memory"));
+  CHECK(sentence({.resources = {{.occupancy = 0.25}}}, 200) == Contains("occupancy is 25%"));
+  CHECK(sentence({}, 6, 4) == Contains("launch latency"));
   CHECK(sentence({}, 200) == "runs at 50% of the ceiling");
 }
 
 TEST_CASE("an explanation depends on numbers and not on a name") {
-  Result named = counted(coalesced, strided);
+  Result named = scattered();
   named.variant = "tuned";
-  CHECK(sentence(named) == sentence(counted(coalesced, strided)));
+  CHECK(sentence(named) == sentence(scattered()));
 }
 
 TEST_CASE("a result that failed or has no numbers gets no explanation") {
-  Result failed = counted(coalesced, strided);
+  Result failed = scattered();
   failed.status = Status::failed;
-  CHECK(sentence(failed).empty());
-  CHECK(sentence({}).empty());
+  CHECK(sentence(failed) == "");
+  CHECK(sentence({}) == "");
 }
 
 }  // namespace

@@ -59,7 +59,9 @@ def example():
     sites = [{"file": "mine.hip", "line": 7, "text": "tile[y][x] = in[i];"}, line]
     findings = [{"kind": "race", "message": HOSTILE, "sites": sites}]
     results.append(failure("mine", findings=findings, repeat=HOSTILE))
-    return report(results, {"device": HOSTILE, "driver": "driver 9.9"}, warnings=[HOSTILE])
+    sources = {HOSTILE: "// first\n" + "\n" * 12 + HOSTILE, "mine.hip": "\n" * 6 + "racy();\n"}
+    environment = {"device": HOSTILE, "driver": "driver 9.9"}
+    return report(results, environment, warnings=[HOSTILE], sources=sources)
 
 
 def measure(kstudy, dark):
@@ -109,8 +111,15 @@ def test_it_has_each_kind_of_chart(page):
 
 def test_it_shows_agreement_counters_source_lines_and_environment(page):
     assert page["matrix"] == ["✓ a", "✓ b", "✓ a", "skipped"]
-    for words in ["32 (needs 4)", "mine.hip:7: tile[y][x] = in[i];", "driver 9.9"]:
+    for words in ["32 (12% efficient)", "mine.hip:7: tile[y][x] = in[i];", "driver 9.9"]:
         assert words in page["text"]
+
+
+def test_counters_and_findings_stand_beside_their_lines(page, module_kstudy):
+    html = (module_kstudy.folder / "page.html").read_text()
+    assert "<td>1</td><td>// first</td><td></td>" in html
+    assert re.search(r"<td>14</td><td>[^<]+</td><td>2 stores, 12% efficient</td>", html)
+    assert "<td>7</td><td>racy();</td><td><div><b>race</b>" in html
 
 
 def test_nothing_sticks_out_sideways_on_a_desktop_or_a_phone(widths):

@@ -72,6 +72,27 @@ def test_without_times_the_order_is_labelled_as_a_model(kstudy):
     assert "µs" not in text and "GB/s" not in text
 
 
+def predicted(name, us, **fields):
+    limits = [{"limit": "memory", "modelled_us": us}]
+    counters = {"shape": [8192, 8192], "modelled_cost": us, "bottlenecks": limits}
+    return result(name, counters={**counters, "load_requests": 0}, **fields)
+
+
+def test_predictions_closer_than_the_models_error_are_a_tie(kstudy):
+    text = page(kstudy, [predicted("a", 100), predicted("b", 109), predicted("c", 130)])
+    assert ranks(text) == {"a": "1 tie", "b": "1 tie", "c": "3"}
+    assert "~109 µs" in text and "a model, not a measurement" in text
+
+
+def test_a_sweep_names_no_best_among_modelled_ties(kstudy):
+    def sweep(*times):
+        return page(kstudy, [predicted(f"t[{us}]", us, configuration_of="t") for us in times])
+
+    assert "best configuration of t in the model: t[100]" in sweep(100, 150)
+    close = sweep(100, 105, 150)
+    assert "best configuration" not in close and "cannot tell 2 configurations of t apart" in close
+
+
 def test_many_cases_stay_a_short_page(kstudy):
     results = []
     for n in range(100):

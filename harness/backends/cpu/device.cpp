@@ -58,8 +58,7 @@ class VariantSupervisor final : public Supervisor {
       }
     }
     if (device_.tally && observation.completed) {
-      observation.counters = device_.tally->take();
-      observation.counters->modelled_cost = stop.modelled_time;
+      observation.counters = device_.tally->take(stop.modelled_time);
     }
     return observation;
   }

@@ -1,0 +1,51 @@
+// The device that the model stands for: an H100 (80 GB HBM3). Times are in nanoseconds.
+// benchmarks/model/device_figures.cu measures all but the last group.
+#pragma once
+
+namespace kstudy::emulator::figures {
+
+inline constexpr double first_launch = 3008;  // between the timer's events, for an empty kernel
+inline constexpr double further_launch = 1684;
+inline constexpr double small_memset = 768;
+inline constexpr double block_start = 79.5;  // from one to the next, on one compute unit
+
+// From the start of an instruction to its result.
+inline constexpr double arithmetic_latency = 2.3;
+inline constexpr double shuffle_latency = 12.7;
+inline constexpr double shared_latency = 17.2;
+inline constexpr double l1_latency = 20.2;
+inline constexpr double l2_latency = 151;
+inline constexpr double memory_latency = 356;
+inline constexpr double fence_latency = 341;
+inline constexpr double barrier_latency = 6.4;
+inline constexpr double barrier_latency_a_wave = 1;
+inline constexpr double shared_swap_latency = 47;  // a float atomic there is a compare-and-swap
+
+// How long each of these keeps a part of one compute unit busy.
+inline constexpr double pass = 0.505;  // over the 32 banks of shared memory and the L1 cache
+inline constexpr double lines_in_a_pass = 4;
+inline constexpr double constant_read = 1;  // for each distinct address
+inline constexpr double l2_line_read = 0.505;
+inline constexpr double l2_sector_read = 0.266;
+inline constexpr double l2_sector_write = 0.505;  // and once more for a line with partial sectors
+
+// Shared by the whole device.
+inline constexpr double units_that_fill_l2 = 66;
+inline constexpr double l2_bytes = 50 << 20;
+inline constexpr double memory_bytes_per_ns = 3250;
+inline constexpr double least_bytes_a_line = 88;  // what a lone sector costs the memory
+inline constexpr double host_bytes_per_ns = 54.9;
+// Atomics on one line take turns.
+inline constexpr double float_atomic = 1.75;
+inline constexpr double integer_atomic = 0.73;
+inline constexpr double atomic_sector = 0.58;
+
+// Fitted to the `fit_` kernels of benchmarks/model and the built-in variants.
+inline constexpr double instruction = 0.14;    // of one wave, on one compute unit
+inline constexpr double block_overhead = 300;  // of a block's life, before and after its code
+// The p of the p-norms that combine limits: with 1 they would add up, and with a large p only the
+// greatest would count.
+inline constexpr double norm_of_parts = 6;
+inline constexpr double norm_with_waiting = 2;
+
+}  // namespace kstudy::emulator::figures

@@ -1,0 +1,130 @@
+#include "emulator/counters/instruction_counts.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <span>
+
+namespace kstudy::emulator {
+namespace {
+
+// What the compiler knows of a value.
+struct Knowledge {
+  std::size_t depth = 0;  // of the innermost loop in which it changes
+  bool is_constant = false;
+};
+
+struct OpenLoop {
+  std::uint32_t entry;  // the instruction before it
+  Unrolling unrolling;
+};
+
+class Counting {
+ public:
+  explicit Counting(const Kernel& kernel)
+      : kernel_(kernel), counts_(kernel.code.size()), registers_(kernel.registers) {}
+
+  std::vector<float> run() {
+    for (std::uint32_t at = 0; at < kernel_.code.size(); ++at) {
+      for (const Loop& loop : kernel_.loops) {
+        if (kernel_.edges[loop.edge].target == at) enter(loop, at);
+      }
+      count(kernel_.code[at], at);
+    }
+    return std::move(counts_);
+  }
+
+ private:
+  Knowledge known(Operand operand) const {
+    if (!is_constant(operand)) return registers_[number_of(operand)];
+    const Constant::Base base = kernel_.constants[number_of(operand)].base;
+    return {0, base == Constant::Base::zero || base == Constant::Base::variable};
+  }
+
+  std::span<const Move> moves_of(std::uint32_t edge) const {
+    return {kernel_.moves.data() + kernel_.edges[edge].first_move, kernel_.edges[edge].move_count};
+  }
+
+  void enter(const Loop& loop, std::uint32_t at) {
+    open_.push_back({std::max(at, 1U) - 1, loop.unrolling});
+    for (const Move& move : moves_of(loop.edge)) {
+      registers_[number_of(move.to)] = {open_.size(),
+                                        loop.unrolling.is_flat && known(move.to).is_constant};
+    }
+  }
+
+  void cross(std::uint32_t edge) {
+    for (const Move& move : moves_of(edge)) registers_[number_of(move.to)] = known(move.from);
+  }
+
+  float division(const Instruction& instruction) const {
+    if (!known(instruction.b).is_constant) return instruction.bits > 32 ? 28 : 20;
+    const bool is_shift = !is_constant(instruction.b) ||
+                          std::has_single_bit(kernel_.constants[number_of(instruction.b)].value);
+    return is_shift ? 1 : instruction.bits / 8;
+  }
+
+  float arithmetic(const Instruction& instruction) const {
+    const float words = instruction.bits > 32 ? 2 : 1;
+    const bool by_constant = known(instruction.a).is_constant || known(instruction.b).is_constant;
+    // clang-format off
+    switch (instruction.opcode) {
+      case Opcode::copy: case Opcode::sign_extend: case Opcode::insert: return 0;
+      case Opcode::add: return by_constant ? 0 : words;  // as an offset of the instruction after it
+      case Opcode::address: return known(instruction.b).is_constant ? 0 : 1;
+      case Opcode::multiply: return by_constant ? 1 : 2 * words - 1;
+      case Opcode::divide: case Opcode::divide_signed:
+      case Opcode::remainder: case Opcode::remainder_signed: return division(instruction);
+      case Opcode::float_divide: case Opcode::float_sqrt: return 8 * words;
+      case Opcode::math: return 10 * words;
+      default: return instruction.detail > 32 ? 2 : 1;
+    }
+    // clang-format on
+  }
+
+  void count(const Instruction& instruction, std::uint32_t at) {
+    Knowledge result{open_.size()};
+    float count = 1;
+    if (instruction.opcode <= Opcode::last_arithmetic) {
+      const auto [a, b, c] =
+          std::array{known(instruction.a), known(instruction.b), known(instruction.c)};
+      result = {std::max({a.depth, b.depth, c.depth}),
+                a.is_constant && b.is_constant && c.is_constant};
+      count = result.is_constant ? 0 : arithmetic(instruction);
+    } else if (instruction.opcode < Opcode::load || instruction.opcode == Opcode::pad) {
+      result = {};  // the emulator's own checks, and indices that are read only once
+      count = 0;
+    } else if (instruction.opcode == Opcode::jump) {
+      cross(instruction.extra);
+      count = 0;
+    } else if (instruction.opcode == Opcode::branch) {
+      cross(kernel_.branches[instruction.extra].edges);
+      cross(kernel_.branches[instruction.extra].edges + 1);
+      count = known(instruction.a).is_constant ? 0 : 0.5;  // many become predicates
+    } else if (instruction.opcode == Opcode::repeat) {
+      open_.pop_back();
+      count = kernel_.loops[instruction.extra].unrolling.turns == 1 ? 1 : 0;
+    }
+    // A loop that is unrolled tests its counter once for several turns.
+    const bool is_a_test =
+        instruction.opcode == Opcode::branch ||
+        (instruction.opcode >= Opcode::equal && instruction.opcode <= Opcode::less_equal_signed);
+    if (is_a_test && !open_.empty() && !open_.back().unrolling.is_flat)
+      count /= open_.back().unrolling.turns;
+    const bool is_hoisted = instruction.opcode < Opcode::load && result.depth < open_.size();
+    counts_[is_hoisted ? open_[result.depth].entry : at] += count;
+    for (const Operand operand : {instruction.result, instruction.second_result}) {
+      if (!is_constant(operand)) registers_[number_of(operand)] = result;
+    }
+  }
+
+  const Kernel& kernel_;
+  std::vector<float> counts_;
+  std::vector<Knowledge> registers_;
+  std::vector<OpenLoop> open_;
+};
+
+}  // namespace
+
+std::vector<float> instruction_counts(const Kernel& kernel) { return Counting(kernel).run(); }
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,259 @@
+#include "emulator/counters/kernel_tally.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "emulator/counters/instruction_counts.hpp"
+
+namespace kstudy::emulator {
+namespace {
+
+std::uint64_t parts(const WaveTally& wave) { return std::llround(wave.weight() * count_parts); }
+
+void count_lanes(Counts& counts, unsigned active, unsigned wave_size, std::uint64_t times) {
+  counts.active_lanes += active * times;
+  counts.idle_lanes += (wave_size - active) * times;
+}
+
+void count_traffic(Traffic& traffic, const GlobalCost& cost, std::uint64_t times) {
+  traffic += {times, cost.sectors * times, cost.ideal_sectors * times};
+}
+
+double memory_bytes_of(unsigned lines, unsigned sectors) {
+  return std::max<double>(sectors * sector_bytes, lines * figures::least_bytes_a_line);
+}
+
+}  // namespace
+
+KernelTally::KernelTally(const Kernel& counted, const Occupancy& grid)
+    : kernel(&counted),
+      occupancy(grid),
+      places(counted.places.size()),
+      instruction_counts_(instruction_counts(counted)) {}
+
+void KernelTally::begin_block(BlockTally& block, std::uint64_t number, double weight) {
+  block.number = number;
+  block.weight = weight;
+  block.serial = ++blocks_begun_;
+  block.waves.resize(occupancy.block_waves());
+  for (Timeline& wave : block.waves) wave.begin(kernel->registers);
+  block.lifetime = figures::block_overhead;
+  demand_.lifetimes += figures::block_overhead * weight;
+}
+
+// A part of the compute unit is busy for that long.
+void KernelTally::charge(const WaveTally& wave, std::uint16_t place, Limit limit, double time) {
+  wave.block.busy[limit] += time * wave.timeline.loop_weight;
+  places[place].blame[limit] += time * wave.weight();
+}
+
+void KernelTally::add_step(const WaveTally& wave, std::uint16_t place, double latency) {
+  wave.timeline.take(latency);
+  places[place].blame[Limit::serial_steps] += latency * wave.weight();
+}
+
+void KernelTally::count_instructions(const WaveTally& wave, const Instruction* first,
+                                     const Instruction* end) {
+  wave.timeline.reach(first);
+  float count = 0;
+  for (const Instruction& instruction : std::span(first, end)) {
+    const float own = instruction_counts_[&instruction - kernel->code.data()];
+    wave.timeline.run(instruction, own);
+    count += own;
+  }
+  running_ = end - 1;  // arithmetic has no place of its own
+  charge(wave, running_->place, Limit::instructions, count * figures::instruction);
+  switch (running_->opcode) {
+    case Opcode::repeat:
+      return wave.timeline.end_turn(kernel->loops[running_->extra].unrolling);
+    case Opcode::fence:
+      return wave.timeline.wait(Scope(running_->detail) == Scope::device ? figures::fence_latency
+                                                                         : figures::shared_latency);
+    case Opcode::wait_copies:
+    case Opcode::sync_wave:
+      return wave.timeline.wait(0);
+    default:
+      return;
+  }
+}
+
+void KernelTally::count_access(const WaveTally& wave, const AddressedRequest& access) {
+  const Request& request = access.request;
+  if (access.space == Space::local) {
+    return wave.timeline.access_local(request.offsets[first_lane(request.lanes)]);
+  }
+  std::array<LaneAddress, most_lanes> storage;
+  std::size_t count = 0;
+  for (const unsigned lane : EachLane(request.lanes)) {
+    storage[count++] = {lane, access.addresses[lane]};
+  }
+  const Addresses lanes(storage.data(), count);
+  if (access.space == Space::constant || access.space == Space::read_only) {
+    const unsigned addresses = global_cost(lanes, request.bytes).addresses;
+    if (addresses == 1) return;
+    return charge(wave, request.place, Limit::constant_reads, addresses * figures::constant_read);
+  }
+
+  PlaceTally& place = places[request.place];
+  count_lanes(place.counts, count, occupancy.wave_size, parts(wave));
+  if (request.use == Use::update) place.counts.atomics += count * parts(wave);
+  if (access.space == Space::shared) return count_shared(wave, request, lanes);
+  place.buffer = access.buffer;
+  request.use == Use::read ? count_load(wave, access, lanes) : count_write(wave, access, lanes);
+}
+
+void KernelTally::count_shared(const WaveTally& wave, const Request& request, Addresses lanes) {
+  Counts& counts = places[request.place].counts;
+  const SharedCost cost = shared_cost(lanes, request.bytes);
+  counts.shared_requests += parts(wave);
+  counts.bank_conflicts += cost.conflicts * parts(wave);
+  counts.worst_bank_conflict = std::max<std::uint64_t>(counts.worst_bank_conflict, cost.worst);
+  charge(wave, request.place, Limit::banks, cost.passes * figures::pass);
+  if (request.use == Use::write) return;
+  add_step(wave, request.place, figures::shared_latency + cost.conflicts * figures::pass);
+  if (request.use == Use::read) return;
+
+  const unsigned repeats = global_cost(lanes, request.bytes).most_repeats;
+  charge(wave, request.place, Limit::banks, repeats * figures::pass);
+  if (Atomic(running_->extra) < Atomic::float_add && request.bytes == 4) return;
+  const double swaps = repeats * figures::shared_swap_latency;
+  wave.block.swaps[lanes.front().address] += swaps * wave.timeline.loop_weight;
+  places[request.place].blame[Limit::serial_steps] += swaps * wave.weight();
+}
+
+void KernelTally::count_load(const WaveTally& wave, const AddressedRequest& access,
+                             Addresses lanes) {
+  const Request& request = access.request;
+  PlaceTally& place = places[request.place];
+  const GlobalCost cost = global_cost(lanes, request.bytes);
+  count_traffic(place.counts.loads, cost, parts(wave));
+  // The L1 cache has the banks of shared memory.
+  const double passes = std::max<double>(cost.lines / figures::lines_in_a_pass,
+                                         shared_cost(lanes, request.bytes).passes);
+  charge(wave, request.place, Limit::banks, passes * figures::pass);
+
+  const L1Cache::Misses misses = request.manner == Manner::plain
+                                     ? l1_.read(lanes, wave.block.serial)
+                                     : L1Cache::Misses{cost.lines, cost.sectors};
+  const double transfer =
+      std::max(misses.lines * figures::l2_line_read, misses.sectors * figures::l2_sector_read);
+  charge(wave, request.place, Limit::l2_cache, transfer);
+  const double bytes = misses.sectors * sector_bytes * wave.weight();
+  if (access.space == Space::pinned) {
+    host_bytes_[0] += bytes;
+    place.blame[Limit::host_link] += bytes;
+  } else {
+    access.buffer->read += memory_bytes_of(misses.lines, misses.sectors) * wave.weight();
+    place.blame[Limit::memory] += bytes;
+  }
+
+  const double latency = misses.sectors == 0          ? figures::l1_latency
+                         : access.buffer->is_cached() ? figures::l2_latency
+                                                      : figures::memory_latency;
+  bytes_in_trips_ += bytes;
+  if (wave.timeline.load(latency + passes * figures::pass + transfer, !kernel->has_restrict)) {
+    trips_ += wave.weight();
+    place.blame[Limit::load_latency] += latency * wave.weight();
+    demand_.load_waits += latency * wave.weight() / occupancy.block_waves();
+  }
+}
+
+void KernelTally::count_write(const WaveTally& wave, const AddressedRequest& access,
+                              Addresses lanes) {
+  const Request& request = access.request;
+  PlaceTally& place = places[request.place];
+  const GlobalCost cost = global_cost(lanes, request.bytes);
+  const unsigned masks = std::min(cost.partial_sectors, cost.lines);
+  charge(wave, request.place, Limit::banks, cost.lines * figures::pass);
+  charge(wave, request.place, Limit::l2_cache, (cost.sectors + masks) * figures::l2_sector_write);
+  const double bytes = cost.sectors * sector_bytes * wave.weight();
+  const bool to_host = access.space == Space::pinned;
+  (to_host ? host_bytes_[1] : access.buffer->written) += bytes;
+  place.blame[to_host ? Limit::host_link : Limit::memory] += bytes;
+  wave.timeline.store();
+  if (request.use == Use::write) return count_traffic(place.counts.stores, cost, parts(wave));
+  add_step(wave, request.place, figures::l2_latency);
+  count_contention(wave, access, cost, lanes);
+}
+
+void KernelTally::count_contention(const WaveTally& wave, const AddressedRequest& access,
+                                   const GlobalCost& cost, Addresses lanes) {
+  const auto operation = Atomic(running_->extra);
+  // The compiler combines a wave's integers first, where they all go to one address.
+  double time = operation >= Atomic::float_add ? cost.most_repeats * figures::float_atomic
+                : cost.addresses == 1          ? figures::integer_atomic
+                                               : cost.most_repeats * figures::integer_atomic;
+  time = std::max(time, figures::atomic_sector * cost.sectors / cost.lines);
+  // A swap succeeds only for a thread that has heard of the one before.
+  if (operation == Atomic::compare_and_swap) time += 2 * figures::l2_latency;
+  std::uintptr_t last = 0;
+  for (const LaneAddress& lane : lanes) {
+    const std::uintptr_t line = lane.address / line_bytes;
+    if (std::exchange(last, line) == line) continue;
+    contention_.add(line, time, wave.block.number, wave.block.weight, wave.timeline.loop_weight);
+  }
+  places[access.request.place].blame[Limit::atomics] += time * wave.weight();
+}
+
+void KernelTally::count_shuffle(const WaveTally& wave, std::uint16_t place, Lanes lanes,
+                                unsigned bytes) {
+  const unsigned words = (bytes + 3) / 4;  // a GPU shuffles 32 bits at a time
+  Counts& counts = places[place].counts;
+  counts.shuffles += words * parts(wave);
+  count_lanes(counts, std::popcount(lanes), occupancy.wave_size, words * parts(wave));
+  charge(wave, place, Limit::banks, words * figures::pass);
+  add_step(wave, place, figures::shuffle_latency);
+}
+
+void KernelTally::count_barrier(const WaveTally& wave, std::uint16_t place) {
+  places[place].counts.barriers += parts(wave);
+  places[place].blame[Limit::serial_steps] += figures::barrier_latency * wave.weight();
+}
+
+void KernelTally::end_phase(BlockTally& block) {
+  const double now = std::ranges::max_element(block.waves, {}, &Timeline::now)->now();
+  double chain = 0;
+  double loop_weight = 1;
+  for (Timeline& wave : block.waves) {
+    chain = std::max(chain, wave.meet_at(now));
+    loop_weight = std::max(loop_weight, wave.loop_weight);
+  }
+  for (const auto& [address, time] : block.swaps) chain = std::max(chain, time);
+  block.swaps.clear();
+
+  const ByLimit busy = std::exchange(block.busy, {});
+  for (std::size_t i = 0; i < busy.values.size(); ++i) {
+    demand_.busy.values[i] += busy.values[i] * block.weight;
+  }
+  const double exposed = exposed_time(chain, std::ranges::max(busy.values), loop_weight);
+  const double barrier =
+      figures::barrier_latency + block.waves.size() * figures::barrier_latency_a_wave;
+  const double time = chain + exposed + barrier * loop_weight;
+  block.lifetime += time;
+  demand_.lifetimes += time * block.weight;
+  demand_.busy_in_lifetimes += exposed * block.weight;
+  demand_.longest_lifetime = std::max(demand_.longest_lifetime, block.lifetime);
+}
+
+Prediction KernelTally::predict(double memory_bytes) {
+  demand_.busy[Limit::memory] = memory_bytes / figures::memory_bytes_per_ns;
+  demand_.busy[Limit::host_link] = std::ranges::max(host_bytes_) / figures::host_bytes_per_ns;
+  demand_.busy[Limit::atomics] = contention_.longest();
+  return predict_kernel(demand_, occupancy);
+}
+
+double KernelTally::figure_for(Limit limit) const {
+  const double waves = 1.0 * occupancy.blocks * occupancy.block_waves();
+  switch (limit) {
+    case Limit::instructions:
+      return demand_.busy[limit] / figures::instruction / waves;
+    case Limit::occupancy:
+      return occupancy.share_that_fits();
+    case Limit::load_latency:
+      return bytes_in_trips_ / std::max(trips_, 1.0) / occupancy.wave_size;
+    default:
+      return 0;
+  }
+}
+
+}  // namespace kstudy::emulator

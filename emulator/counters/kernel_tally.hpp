@@ -1,0 +1,95 @@
+// Follows one kernel: counts what its waves do at each place, and what that asks of the device.
+#pragma once
+
+#include <span>
+#include <unordered_map>
+
+#include "emulator/checks/memory.hpp"
+#include "emulator/checks/races.hpp"
+#include "emulator/counters/caches.hpp"
+#include "emulator/counters/contention.hpp"
+#include "emulator/counters/cost_model.hpp"
+#include "emulator/counters/timeline.hpp"
+
+namespace kstudy::emulator {
+
+// Counts are kept in this many parts of one, since a sample's weights are not whole numbers.
+inline constexpr double count_parts = 256;
+
+struct BlockTally {
+  std::uint64_t number = 0;
+  double weight = 1;  // how many blocks it stands for
+  std::uint64_t serial = 0;
+  std::vector<Timeline> waves{};
+  double lifetime = 0;
+  // Since its last barrier.
+  ByLimit busy{};
+  std::unordered_map<std::uintptr_t, double> swaps{};  // the time of each contended shared word
+};
+
+struct WaveTally {
+  BlockTally& block;
+  Timeline& timeline;
+
+  double weight() const { return block.weight * timeline.loop_weight; }
+};
+
+struct PlaceTally {
+  Counts counts{};
+  ByLimit blame{};  // its part in each limit
+  const BufferTraffic* buffer = nullptr;
+};
+
+// A request's lanes, and where they go.
+struct AddressedRequest {
+  const Request& request;
+  const std::uint64_t* addresses;  // by lane
+  Space space;
+  BufferTraffic* buffer;  // null unless it is global memory
+};
+
+class KernelTally {
+ public:
+  KernelTally(const Kernel& counted, const Occupancy& grid);
+
+  void begin_block(BlockTally& block, std::uint64_t number, double weight);
+  // Each instruction comes here before it runs, and some then go to the functions below.
+  void count_instructions(const WaveTally& wave, const Instruction* first, const Instruction* end);
+  void count_access(const WaveTally& wave, const AddressedRequest& access);
+  void count_shuffle(const WaveTally& wave, std::uint16_t place, Lanes lanes, unsigned bytes);
+  void count_barrier(const WaveTally& wave, std::uint16_t place);
+  // At a barrier, and at the end of the block.
+  void end_phase(BlockTally& block);
+
+  // `memory_bytes` crossed between the L2 cache and memory.
+  Prediction predict(double memory_bytes);
+  // The number that says most about a limit; see Bottleneck::figure.
+  double figure_for(Limit limit) const;
+
+  const Kernel* kernel;
+  Occupancy occupancy;
+  std::vector<PlaceTally> places;
+
+ private:
+  using Addresses = std::span<const LaneAddress>;
+
+  void charge(const WaveTally& wave, std::uint16_t place, Limit limit, double time);
+  void add_step(const WaveTally& wave, std::uint16_t place, double latency);
+  void count_shared(const WaveTally& wave, const Request& request, Addresses lanes);
+  void count_load(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
+  void count_write(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
+  void count_contention(const WaveTally& wave, const AddressedRequest& access,
+                        const GlobalCost& cost, Addresses lanes);
+
+  std::vector<float> instruction_counts_;
+  const Instruction* running_ = nullptr;
+  Demand demand_;
+  L1Cache l1_;
+  Contention contention_;
+  std::uint64_t blocks_begun_ = 0;
+  std::array<double, 2> host_bytes_{};  // loaded and stored
+  double trips_ = 0;                    // to memory, by waves
+  double bytes_in_trips_ = 0;
+};
+
+}  // namespace kstudy::emulator

@@ -1,0 +1,112 @@
+// How long one wave would take on an otherwise idle GPU, in nanoseconds.
+//
+// A compiler moves each load up as far as it can, so an instruction starts as soon as its operands
+// are ready, but never before the floor: the last point that nothing can be moved across.
+//
+//   floor   load a ------------> add
+//   |       load b ------------>     add   the loop's end, or a barrier: the next floor
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "emulator/code/module.hpp"
+#include "emulator/counters/device_figures.hpp"
+
+namespace kstudy::emulator {
+
+class Timeline {
+ public:
+  double loop_weight = 1;  // how many turns of loops the running one stands for
+
+  void begin(std::uint32_t registers) {
+    std::vector<double> storage = std::move(ready_);
+    storage.assign(registers, 0);
+    *this = {};
+    ready_ = std::move(storage);
+  }
+
+  // `count` is the number of a GPU's instructions that it stands for.
+  void run(const Instruction& instruction, float count) {
+    running_ = &instruction;
+    start_ = std::max({floor_, ready(instruction.a), ready(instruction.b), ready(instruction.c)});
+    set_results(start_ + count * figures::arithmetic_latency);
+    if (count != 0) issued_ = std::max(issued_, start_) + count * figures::pass;
+  }
+  void move(const Move& move) { ready_[number_of(move.to)] = ready(move.from); }
+
+  // These say more of the instruction that ran last.
+  void take(double latency) { set_results(start_ + latency); }
+  // Returns whether it is a new trip to memory, and not one more load of the trip before.
+  bool load(double latency, bool may_alias) {
+    if (may_alias) start_ = std::max(start_, last_store_);
+    take(latency);
+    if (running_->opcode == Opcode::copy_async) copies_land_ = start_ + latency;
+    if (latency < figures::l2_latency || start_ < trip_end_) return false;
+    trip_end_ = start_ + figures::l2_latency;
+    return true;
+  }
+  void store() { last_store_ = std::max(last_store_, start_); }
+  // Local arrays mostly end up in registers.
+  void access_local(std::size_t offset) {
+    double& ready = locals_[offset / 4 % locals_.size()];
+    if (running_->opcode == Opcode::store) ready = start_;
+    set_results(std::max(start_, ready));
+  }
+
+  // Nothing that follows starts until all before it have, and `latency` has passed.
+  void wait(double latency) {
+    issued_ = std::max(issued_, copies_land_) + latency;
+    raise_floor(issued_);
+  }
+  // In a loop unrolled n times, a turn starts an nth of the way through what is still running.
+  void end_turn(const Unrolling& unrolling) {
+    if (unrolling.turns != 0) raise_floor(floor_ + (issued_ - floor_) / unrolling.turns);
+  }
+
+  // How often a wave spins depends on the emulator's order of blocks, so those turns weigh nothing.
+  void spin(const Instruction& repeat) {
+    if (std::exchange(spin_end_, &repeat) == nullptr)
+      weight_after_spin_ = std::exchange(loop_weight, 0);
+  }
+  void reach(const Instruction* instruction) {
+    if (spin_end_ == nullptr || instruction <= spin_end_) return;
+    spin_end_ = nullptr;
+    loop_weight = weight_after_spin_;
+  }
+
+  double now() const { return issued_; }
+  // At a barrier. Returns the time since the last one, skipped turns included.
+  double meet_at(double time) {
+    raise_floor(issued_);
+    floor_ = issued_ = time;
+    return std::exchange(elapsed_, 0);
+  }
+
+ private:
+  double ready(Operand operand) const {
+    return is_constant(operand) ? 0 : ready_[number_of(operand)];
+  }
+  void set_results(double time) {
+    if (!is_constant(running_->result)) ready_[number_of(running_->result)] = time;
+    if (!is_constant(running_->second_result)) ready_[number_of(running_->second_result)] = time;
+  }
+  void raise_floor(double time) { elapsed_ += (time - std::exchange(floor_, time)) * loop_weight; }
+
+  std::vector<double> ready_;  // by register
+  std::array<double, 64> locals_{};
+  const Instruction* running_ = nullptr;
+  const Instruction* spin_end_ = nullptr;
+  double weight_after_spin_ = 1;
+  double start_ = 0;
+  double floor_ = 0;
+  double issued_ = 0;  // when all instructions so far have started
+  double elapsed_ = 0;
+  double last_store_ = 0;
+  double trip_end_ = 0;
+  double copies_land_ = 0;
+};
+
+}  // namespace kstudy::emulator

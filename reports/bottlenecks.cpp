@@ -1,0 +1,229 @@
+#include "reports/bottlenecks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "reports/counts.hpp"
+#include "reports/wording.hpp"
+
+namespace kstudy {
+namespace {
+
+constexpr double wasteful_percent = 60;  // of the ideal; a misaligned row costs less than that
+constexpr double extra_traffic = 1.2;    // times the bytes that the case needs
+constexpr double close_behind = 0.3;     // of the time of the limit that binds
+constexpr double launch_us = 3;
+
+// One bottleneck, in the words of its run.
+class Wording {
+ public:
+  Wording(const Bottleneck& bottleneck, const Counters& counters)
+      : it_(bottleneck), counters_(counters) {
+    for (const auto& [source, counts] : counters.lines) {
+      if (source.file == it_.source.file && source.line == it_.source.line) counts_ = counts;
+    }
+  }
+
+  // It needs nothing that it does not use.
+  bool is_bare_bandwidth() const {
+    return it_.limit == Limit::memory &&
+           (counters_.bytes_needed == 0 || it_.figure < extra_traffic * counters_.bytes_needed);
+  }
+
+  bool shows_waste() const {
+    const bool is_of_requests = it_.limit == Limit::l2_cache || it_.limit == Limit::banks;
+    return (is_of_requests && !waste().empty()) || it_.limit == Limit::constant_reads;
+  }
+
+  // "LIMIT: what the line does, and what would be good; the next step"
+  std::string text() const {
+    switch (it_.limit) {
+      case Limit::launches:
+        return fmt::format(
+            "launches: {} start one after another, for {} in all, where one would do; do more in "
+            "each kernel{}",
+            counters_.launches > 1 ? counted(counters_.launches, "kernel") : "kernels and copies",
+            time_text(it_.us), it_.blocks == 0 ? "" : ", such as that of " + line());
+      case Limit::memory:
+        return memory();
+      case Limit::host_link:
+        return fmt::format(
+            "the link to the host: {} it for {}; keep both directions busy at once, or keep the "
+            "data on the device",
+            it_.blocks == 0 ? "copies hold" : line() + " holds", time_text(it_.us));
+      case Limit::l2_cache:
+        return "the L2 cache: " +
+               waste_or(fmt::format(
+                   "the accesses of {}{} pass through it, where each byte should do so once; "
+                   "keep what a block reuses in shared memory or registers",
+                   line(), to_buffer()));
+      case Limit::banks:
+        return banks();
+      case Limit::constant_reads:
+        return fmt::format(
+            "constant memory: the lanes of {} read different addresses, which it serves one at a "
+            "time; read one address a wave, or keep the table in shared or global memory",
+            line());
+      case Limit::instructions:
+        return instructions();
+      case Limit::atomics:
+        return fmt::format(
+            "atomics: those of {}{} take turns at one address, {} in all, where one a block would "
+            "do; combine values in the block first",
+            line(), to_buffer(), counts_.atomics);
+      case Limit::block_starts:
+        return fmt::format(
+            "starting blocks: {} around {} end sooner than new ones can start; give a block 256 "
+            "threads and a thread several elements",
+            grid(), line());
+      case Limit::small_grid:
+        return fmt::format(
+            "too small a grid: with {}, most of the device idles while {} waits; spread the work "
+            "over about 1,000 blocks of 256",
+            grid(), line());
+      case Limit::occupancy:
+        return fmt::format(
+            "occupancy: it is {:.0f}%, and under 50% too few waves run while {} waits; {}",
+            100 * it_.figure, line(),
+            it_.block_threads < 64 ? "use blocks of 128 threads or more"
+                                   : "use less shared memory a thread");
+      case Limit::load_latency:
+        return fmt::format(
+            "memory latency: a thread has {} in flight at {}{}; to have {}, issue more or wider "
+            "loads before the first use",
+            bytes_text(it_.figure), line(), in_buffer(), it_.figure < 16 ? "16 B or more" : "more");
+      case Limit::serial_steps:
+        return serial_steps();
+    }
+    return "";
+  }
+
+ private:
+  // "line 14", with the file's name where the kernels span several.
+  std::string line() const {
+    const SourceLine& source = it_.source;
+    if (source.line == 0) return "an unknown line";
+    const bool one_file = std::ranges::all_of(
+        counters_.lines, [&](const LineCounts& line) { return line.source.file == source.file; });
+    const std::string file = source.file.substr(source.file.rfind('/') + 1);
+    return fmt::format("{}line {}", one_file ? "" : file + " ", source.line);
+  }
+
+  std::string to_buffer() const { return it_.buffer.empty() ? "" : " to " + it_.buffer; }
+  std::string in_buffer() const { return it_.buffer.empty() ? "" : " (" + it_.buffer + ")"; }
+  std::string grid() const {
+    return counted(it_.blocks, "block") + " of " + counted(it_.block_threads, "thread");
+  }
+
+  // Empty if the line's requests are as good as they can be.
+  std::string waste() const {
+    if (it_.limit == Limit::banks && counts_.bank_conflicts * 2 >= counts_.shared_requests &&
+        counts_.bank_conflicts > 0) {
+      return fmt::format(
+          "{} has {}-way bank conflicts in shared memory, where none is ideal; pad or swizzle the "
+          "array so that lanes use different banks",
+          line(), counts_.worst_bank_conflict);
+    }
+    const bool stores = ideal_percent(counts_.stores) <= ideal_percent(counts_.loads);
+    const Traffic& traffic = stores ? counts_.stores : counts_.loads;
+    if (ideal_percent(traffic) > wasteful_percent) return "";
+    return fmt::format(
+        "{} {} touch {} sectors a request where {} would do; give neighbouring lanes neighbouring "
+        "addresses, through shared memory if need be",
+        line(), stores ? "stores" : "loads", short_number_text(sectors_per_request(traffic)),
+        short_number_text(per_request(traffic.ideal_sectors, traffic)));
+  }
+
+  std::string waste_or(const std::string& otherwise) const {
+    return waste().empty() ? otherwise : waste();
+  }
+
+  std::string memory() const {
+    const std::string where = it_.blocks == 0 ? "copies" : line() + in_buffer();
+    if (counters_.bytes_needed == 0) {
+      return fmt::format("memory bandwidth: it moves {}, most at {}; only fewer bytes would help",
+                         bytes_text(it_.figure), where);
+    }
+    if (is_bare_bandwidth()) {
+      return "memory bandwidth, as it should be: each byte moves once, most at " + where;
+    }
+    return fmt::format(
+        "memory bandwidth: it moves {}x the bytes that it needs, where 1x is ideal, with the extra "
+        "at {}; keep partial results in registers or shared memory",
+        number_text(it_.figure / counters_.bytes_needed), where);
+  }
+
+  std::string banks() const {
+    if (counts_.shuffles > 0) {
+      return fmt::format(
+          "shuffles: {} runs {}, and each costs as much as a load; let a thread do more in its "
+          "own registers between them",
+          line(), counts_.shuffles);
+    }
+    return (counts_.shared_requests > 0 ? "shared memory: " : "the L1 cache: ") +
+           waste_or(fmt::format("{} makes many small requests, where a lane could move 16 bytes "
+                                "in one; widen them, or keep values in registers",
+                                line()));
+  }
+
+  std::string instructions() const {
+    const double idle = idle_percent(counters_.total);
+    return fmt::format(
+        "instructions: a wave runs about {:.0f}, most at {}, and should wait for memory instead; "
+        "{}",
+        it_.figure, line(),
+        idle > 30
+            ? fmt::format("{:.0f}% of the lanes are idle, so keep busy threads together", idle)
+            : "give a thread more elements, and avoid division by a variable");
+  }
+
+  std::string serial_steps() const {
+    if (counts_.atomics > 0) {
+      return fmt::format(
+          "serial steps: the atomics of {} wait for each other, where one a wave would do; combine "
+          "values with shuffles first",
+          line());
+    }
+    const char* steps = counts_.shuffles > 0   ? "shuffles"
+                        : counts_.barriers > 0 ? "barriers"
+                                               : "steps";
+    return fmt::format(
+        "serial steps: a block waits longer for a chain of {} at {} than for its data, where the "
+        "data should rule; give a thread more elements before the chain",
+        steps, line());
+  }
+
+  const Bottleneck& it_;
+  const Counters& counters_;
+  Counts counts_{};  // of its line
+};
+
+}  // namespace
+
+std::string bottleneck_sentence(const Counters& counters) {
+  const std::vector<Bottleneck>& all = counters.bottlenecks;
+  if (all.empty()) return "";
+  const Wording first(all[0], counters);
+  // On a small case only waste says anything about a large one.
+  if (all[0].us < launch_us / 2) {
+    const auto wasteful = std::ranges::find_if(
+        all, [&](const Bottleneck& each) { return Wording(each, counters).shows_waste(); });
+    if (wasteful != all.end()) {
+      return "limited by the launch at this size, then by " + Wording(*wasteful, counters).text();
+    }
+    return fmt::format("limited by the launch: {} take {} beside its {}; try a larger case",
+                       counted(counters.threads, "thread"),
+                       time_text(std::max(counters.modelled_cost - launch_us, 0.0)),
+                       time_text(launch_us));
+  }
+  if (!first.is_bare_bandwidth()) return "limited by " + first.text();
+  if (all.size() > 1 && all[1].us > close_behind * all[0].us) {
+    return fmt::format("limited by memory bandwidth ({}), then ({}) by {}", time_text(all[0].us),
+                       time_text(all[1].us), Wording(all[1], counters).text());
+  }
+  return "limited by " + first.text() +
+         (counters.bytes_needed == 0 ? "" : "; little is left to gain");
+}
+
+}  // namespace kstudy
