@@ -127,6 +127,7 @@ Kernel lower_kernel(llvm::Function& function, int wave_size, Preparer& preparer,
 std::vector<std::string> device_pass_flags() {
   // -O1 only marks which copies are of structs. Lifetime markers would bend the control flow.
   return {"-O1",
+          "-funroll-loops",  // or every loop is marked as one that must not be unrolled
           "-Xclang",
           "-disable-llvm-passes",
           "-Xclang",
