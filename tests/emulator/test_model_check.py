@@ -46,12 +46,15 @@ def test_a_report_with_nothing_to_compare_is_refused(kstudy):
     assert "--emulate" in done.stderr
 
 
-@pytest.mark.parametrize(("kernels", "case"), [("transposes", "3001x1999")])
-def test_the_model_predicts_the_kernels_that_it_was_not_fitted_to(kstudy, kernels, case):
+@pytest.mark.parametrize(
+    ("kernels", "case", "best"),
+    [("sums", "5000011", "single_pass"), ("transposes", "3001x1999", "tuned")],
+)
+def test_the_model_predicts_the_kernels_that_it_was_not_fitted_to(kstudy, kernels, case, best):
     stem = kstudy.source / "benchmarks/model" / kernels
     command = [kstudy.source / "scripts/model-check", "order", stem.with_suffix(".json")]
     command += ["--recount", kstudy.program, "--with", stem.with_suffix(".hip")]
-    command += ["--variants", "held_|tuned", "--cases", case]
+    command += ["--variants", f"held_|{best}", "--cases", case]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "| 18 |" in done.stdout
