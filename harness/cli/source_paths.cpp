@@ -1,5 +1,6 @@
 #include "harness/cli/source_paths.hpp"
 
+#include <regex>
 #include <sstream>
 
 #include "base/source_text.hpp"
@@ -12,6 +13,10 @@ namespace fs = std::filesystem;
 
 void relocate(SourceLine& source) {
   const fs::path file = fs::path(source.file).lexically_normal();
+  // The emulator reaches CUB and its kin through links in its cache. Their files are named as they
+  // are included, and so are never copied into a report.
+  static const std::regex library(".*/emulator/libraries-[0-9a-f]+/");
+  source.file = std::regex_replace(source.file, library, "");
   for (const auto& [folder, now] :
        {std::pair("variants", variants_folder()), {"include", include_folder()}}) {
     const fs::path inside =

@@ -122,6 +122,11 @@ std::vector<int> choose_waves(const RunOptions& options, const DeviceInfo& devic
 bool is_implied(const Study& study, const std::vector<ChosenCase>& cases,
                 const RunOptions& options) {
   if (cases.empty() || (!options.ops.empty() && study.ops.empty())) return false;
+  // A shape or a file alone does not say what a built-in study's parameters should be.
+  const bool has_own_case = !options.shapes.empty() || !options.inputs.empty();
+  if (has_own_case && !study.params.empty() && options.params.empty() &&
+      options.compile.with.empty())
+    return false;
   if (options.inputs.empty() || study.from_files) return true;
   // A file cannot stand for several inputs.
   const auto is_read = [](const Operand& operand) { return operand.access != Access::output; };

@@ -38,7 +38,10 @@ TINY = ["transpose", "--shape", "3x5"]
         (["run", "transpose", "--output", "out.npy"], "one case"),
         (["run", *TINY, "--output", "missing/out.npy"], "missing/out.npy"),
         (["run", *TINY, "--with", "missing.hip"], "missing.hip"),
-        (["run", "transpose", "--shape", "8192x8192", "--backend", "cpu"], "--max-elements"),
+        (
+            ["run", "transpose", "--shape", "8192x8192", "--backend", "cpu", "--output", "out.npy"],
+            "--max-elements",
+        ),
         (["run", "--shape", "9999999x9999999", "--max-elements", 10**15], "memory"),
     ],
 )

@@ -28,13 +28,19 @@ def keys_in(value):
     if isinstance(value, list):
         return {key for item in value for key in keys_in(item)}
     if isinstance(value, dict):
-        return set(value) | keys_in([item for key, item in value.items() if key != "baselines"])
+        named_by_the_run = ("baselines", "params", "sources")
+        return set(value) | keys_in([v for key, v in value.items() if key not in named_by_the_run])
     return set()
 
 
 @pytest.fixture(scope="module")
 def whole(module_kstudy):
     return module_kstudy.run(*RUN)
+
+
+def test_a_report_holds_the_variants_sources_and_none_of_a_library(whole):
+    assert "variants/transpose/naive.hip" in whole["sources"]
+    assert all(name.startswith(("variants/", "include/")) for name in whole["sources"])
 
 
 def test_a_run_fits_the_schema_which_names_all_its_members(whole):
