@@ -86,11 +86,15 @@ namespace detail {
 template <class Launch, class Problem>
 inline constexpr bool accepts = std::is_invocable_v<Launch, const Problem&, Gpu&>;
 
+// Before C++20 a lambda cannot be made from its type alone.
+template <class Launch>
+inline const Launch* kept_launch = nullptr;
+
 template <class Launch, class Problem>
 void launch_problem(const Arguments& arguments, const LaunchContext& context) {
   Gpu gpu(context);
   const Problem problem = Problem::from(arguments);
-  Launch{}(problem, gpu);
+  (*kept_launch<Launch>)(problem, gpu);
 }
 
 // No `requires`, since --std c++17 compiles this too.
@@ -126,7 +130,9 @@ void offer(OnRequest<Problem, Older>* /*tag*/, [[maybe_unused]] std::size_t vari
 }
 
 template <class... Problem, class Launch, class... Trait>
-bool add_variant(Problems<Problem...>, Launch, VariantEntry entry, Trait... traits) {
+bool add_variant(Problems<Problem...>, Launch launch, VariantEntry entry, Trait... traits) {
+  static const Launch kept = launch;
+  kept_launch<Launch> = &kept;
   (traits(entry), ...);
 #if defined(KSTUDY_BACKEND_CPU) && defined(__HIP_PLATFORM_AMD__)
   entry.wave = 64;
