@@ -1,4 +1,4 @@
-"""Holds `tuned` against its speed targets, from a report of `kstudy run --suite speed --json`.
+"""Holds `tuned` against its speed targets, from reports of `kstudy run --suite speed --json`.
 
 With --peers it also holds the times from peers.py against theirs.
 
@@ -123,15 +123,15 @@ def case_row(case: Case) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("report", type=Path)
+    parser.add_argument("reports", type=Path, nargs="+", help="of different studies")
     parser.add_argument("--peers", type=Path, help="the output of peers.py")
     options = parser.parse_args()
-    report = read_report(options.report)
-    cases = cases_of(report)
+    reports = [read_report(path) for path in options.reports]
+    cases = [case for report in reports for case in cases_of(report)]
     peers: dict[str, Times] = (
         json.loads(options.peers.read_bytes())["median_us"] if options.peers else {}
     )
-    table = targets(cases, report["environment"].get("pin_gb_per_s") or 0)
+    table = targets(cases, reports[0]["environment"].get("pin_gb_per_s") or 0)
     table += [target for study, times in peers.items() for target in peer_targets(study, times)]
 
     print_table(["target", "must reach", "aim", "measured", ""], [row.row() for row in table])
