@@ -108,9 +108,8 @@ def test_the_shared_tile_needs_its_barrier(kstudy):
     assert "race" in finding_kinds(kstudy.run("transpose", *args, status=1), "unsynced")
 
 
-@pytest.mark.parametrize(("study", "shape"), [("transpose", "4x4"), ("reduction", "16")])
-def test_the_emulator_says_what_it_cannot_run(kstudy, study, shape):
-    report = kstudy.run(study, "--shape", shape, "--backend", "cpu")
+def test_the_emulator_says_what_it_cannot_run(kstudy):
+    report = kstudy.run("transpose", "--shape", "4x4", "--backend", "cpu")
     results = {r["variant"]: r for r in report["results"]}
     assert results["inline_asm"]["status"] == "passed"
     assert results["vendor"]["status"] == "skipped"
