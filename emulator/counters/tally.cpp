@@ -42,44 +42,46 @@ void Tally::add(Account& account, double time, const std::function<Bottleneck()>
 }
 
 // Of the running kernel, at the place that is most to blame among those that access `buffer`.
-Bottleneck Tally::describe(Limit limit, const BufferTraffic* buffer) const {
-  const auto worst = std::ranges::max_element(kernel_->places, {}, [&](const PlaceTally& place) {
-    const bool has_a_line = !kernel_->kernel->places[&place - kernel_->places.data()].empty();
+Bottleneck Tally::describe(const KernelTally& running, Limit limit, const BufferTraffic* buffer) {
+  const auto worst = std::ranges::max_element(running.places, {}, [&](const PlaceTally& place) {
+    const bool has_a_line = !running.kernel->places[&place - running.places.data()].empty();
     return has_a_line && (buffer == nullptr || place.buffer == buffer)
                ? blame_for(limit, place.blame)
                : 0;
   });
   Bottleneck bottleneck{.limit = limit,
-                        .blocks = kernel_->occupancy.blocks,
-                        .block_threads = kernel_->occupancy.block_threads,
-                        .figure = kernel_->figure_for(limit)};
-  if (worst == kernel_->places.end()) return bottleneck;
-  bottleneck.source = line_at(kernel_->kernel->places[worst - kernel_->places.begin()]);
+                        .blocks = running.occupancy.blocks,
+                        .block_threads = running.occupancy.block_threads,
+                        .figure = running.figure_for(limit)};
+  if (worst == running.places.end()) return bottleneck;
+  bottleneck.source = line_at(running.kernel->places[worst - running.places.begin()]);
   if (worst->buffer != nullptr) bottleneck.buffer = worst->buffer->name;
   return bottleneck;
 }
 
 Work Tally::end_kernel() {
+  if (!kernel_) return {};
+  KernelTally& running = *kernel_;
   double memory_bytes = 0;
   for (auto& [start, buffer] : buffers_) {
     const double bytes = buffer.traffic.end_kernel();
-    add(buffer.account, bytes, [&] { return describe(Limit::memory, &buffer.traffic); });
+    add(buffer.account, bytes, [&] { return describe(running, Limit::memory, &buffer.traffic); });
     memory_bytes += bytes;
   }
-  Prediction prediction = kernel_->predict(memory_bytes);
+  Prediction prediction = running.predict(memory_bytes);
   prediction.limits[Limit::launches] = figures::further_launch;
   for (std::size_t i = 0; i < accounts_.size(); ++i) {
-    add(accounts_[i], prediction.limits.values[i], [&] { return describe(Limit(i)); });
+    add(accounts_[i], prediction.limits.values[i], [&] { return describe(running, Limit(i)); });
   }
 
-  for (std::size_t i = 0; i < kernel_->places.size(); ++i) {
-    const Counts& counts = kernel_->places[i].counts;
+  for (std::size_t i = 0; i < running.places.size(); ++i) {
+    const Counts& counts = running.places[i].counts;
     if (counts.active_lanes == 0 && counts.barriers == 0) continue;
-    const SourceLine source = line_at(kernel_->kernel->places[i]);
+    const SourceLine source = line_at(running.kernel->places[i]);
     by_line_[{source.file, source.line}] += counts;
   }
   ++counters_.launches;
-  counters_.threads += kernel_->occupancy.blocks * kernel_->occupancy.block_threads;
+  counters_.threads += running.occupancy.blocks * running.occupancy.block_threads;
   kernel_.reset();
   return {Engine::compute, figures::further_launch + prediction.time};
 }

@@ -36,7 +36,8 @@ class Tally {
 
   static void add(Account& account, double time, const std::function<Bottleneck()>& describe);
   Account& account_of(Limit limit) { return accounts_[static_cast<std::size_t>(limit)]; }
-  Bottleneck describe(Limit limit, const BufferTraffic* buffer = nullptr) const;
+  static Bottleneck describe(const KernelTally& running, Limit limit,
+                             const BufferTraffic* buffer = nullptr);
   Work add_transfer(Engine engine, double start_time, double time);
   void blame_a_buffer();
 

@@ -63,11 +63,11 @@ bool sample_can_check(const Wave& wave, const Instruction& instruction, const Ta
 void check_and_count(Wave& wave, const Instruction& instruction, const Target& target,
                      const Request& request, Operand address) {
   Grid& grid = *wave.grid;
-  if (grid.tally != nullptr) {
+  if (std::optional<Tally>& run = grid.device.tally; grid.tally != nullptr && run) {
     BufferTraffic* buffer =
-        target.is_global() ? &grid.device.tally->buffer(target.data, target.watched.shadow_bytes,
-                                                        *target.watched.name)
-                           : nullptr;
+        target.is_global()
+            ? &run->buffer(target.data, target.watched.shadow_bytes, *target.watched.name)
+            : nullptr;
     grid.tally->count_access(wave.tally(), {request, wave.values(address), target.space, buffer});
   }
   if (target.space == Space::local || target.space == Space::read_only) return;
