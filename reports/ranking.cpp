@@ -22,8 +22,8 @@ double measured(const Result& result, Measure measure) {
 bool is_tie(const Result& better, const Result& worse, Measure measure) {
   const double gap = measured(worse, measure) - measured(better, measure);
   if (measure != Measure::time) {
-    return gap <=
-           (better.counters->predicts_a_time() ? modelled_tie : 0) * measured(better, measure);
+    const bool is_a_time = better.counters && better.counters->predicts_a_time();
+    return gap <= (is_a_time ? modelled_tie : 0) * measured(better, measure);
   }
   return gap < tie_us || timing_of(worse)->low_us <= timing_of(better)->high_us;
 }
