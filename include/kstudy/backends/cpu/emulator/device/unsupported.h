@@ -24,8 +24,14 @@ KSTUDY_UNSUPPORTED(int, tex1Dfetch)
 KSTUDY_UNSUPPORTED(int, tex2Dgather)
 KSTUDY_UNSUPPORTED(int, texCubemap)
 
-// Launches from a kernel, which Thrust names.
-KSTUDY_UNSUPPORTED(void*, cudaGetParameterBuffer)
-KSTUDY_UNSUPPORTED(cudaError_t, cudaLaunchDevice)
+// Launches from a kernel, which Thrust names. Clang 22 knows these two, and takes no template.
+__device__ inline void* cudaGetParameterBuffer(size_t, size_t) {
+  __kstudy_unsupported("cudaGetParameterBuffer");
+  return nullptr;
+}
+__device__ inline cudaError_t cudaLaunchDevice(void*, void*, dim3, dim3, unsigned, cudaStream_t) {
+  __kstudy_unsupported("cudaLaunchDevice");
+  return cudaError_t();
+}
 #undef KSTUDY_TEXTURES
 #undef KSTUDY_UNSUPPORTED
