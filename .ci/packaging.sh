@@ -38,7 +38,8 @@ test('mine', find_program('kstudy'), timeout: 300,
 MESON
 sed 's/(transpose, naive,/(transpose, mine,/' \
   parent/subprojects/kstudy/variants/transpose/naive.hip > parent/mine.hip
-meson setup parent/build parent --prefix "$work/prefix"
+# What follows runs only on the emulator, and .ci/run has built the GPU back ends already.
+meson setup parent/build parent --prefix "$work/prefix" -Dkstudy:amd=disabled -Dkstudy:nvidia=disabled
 ninja -C parent/build -j "$(nproc)"
 meson test -C parent/build --print-errorlogs
 meson install -C parent/build --quiet
