@@ -111,6 +111,27 @@ bool Signals::History::has_fence(const Moment& from, const Moment& to, Scope sco
   return false;
 }
 
+Signals::Gap Signals::gap_after(std::uint64_t block, const PastAccess& access) const {
+  const auto found = blocks_.find(block);
+  if (found == blocks_.end()) return Gap::fence;
+  Gap gap = Gap::fence;
+  for (const Fence& fence : after(found->second.fences, access.epoch)) {
+    if (fence.order == MemoryOrder::acquire) continue;
+    const auto follows_it = [&](const Publication& flag) { return flag.when.follows(fence.when); };
+    if (fence.scope == Scope::block) {
+      gap = std::max(gap, Gap::fence_scope);
+    } else if (!fence.when.follows(access.epoch, access.thread.wave,
+                                   lane_bit(access.thread.lane))) {
+      gap = std::max(gap, Gap::barrier_before_fence);
+    } else if (std::ranges::none_of(found->second.publications, follows_it)) {
+      gap = Gap::flag;
+    } else {
+      return Gap::observation;
+    }
+  }
+  return gap;
+}
+
 // Searches forward from the access: through what its block published, to who observed that, and on
 // through what they published in turn. Nearly always the first step is enough.
 bool Signals::order(std::uint64_t earlier_block, const PastAccess& earlier, std::uint64_t block,

@@ -87,6 +87,10 @@ class Signals {
   bool order(std::uint64_t earlier_block, const PastAccess& earlier, std::uint64_t block,
              const Moment& now, bool needs_second_fence) const;
 
+  // The first step of that chain which is missing after an access.
+  enum class Gap : std::uint8_t { fence, fence_scope, barrier_before_fence, flag, observation };
+  Gap gap_after(std::uint64_t block, const PastAccess& access) const;
+
  private:
   struct Fence {
     Moment when;

@@ -20,11 +20,18 @@ std::string Races::what_lacks(const Access& access, Stamp earlier, Use use,
         manner_of(access.stamp) == Manner::block_atomic) {
       return "and an atomic of block scope does not hold against other blocks";
     }
-    return "and blocks run in any order: the first access must be followed by a __threadfence (one "
-           "of "
-           "block scope will not do) and then by an atomic that the other block sees, with a "
-           "barrier "
-           "between if another thread makes it; or use a second kernel";
+    static constexpr std::array gaps{
+        "use a second kernel, or follow the first access with a __threadfence and then an atomic "
+        "that the other block waits for",
+        "the fence after the first access has block scope, which other blocks cannot rely on",
+        "the __threadfence after the first access is another thread's, with no barrier before it",
+        "a __threadfence follows the first access, but no atomic or flag follows that, in its "
+        "thread or behind a barrier",
+        "a __threadfence and a flag follow the first access, but the second thread does not wait "
+        "for that flag, by itself or at a barrier"};
+    const Signals::Gap gap =
+        signals.gap_after(block_of(access, earlier, block), past(earlier, use));
+    return std::string("and blocks run in any order: ") + gaps[static_cast<int>(gap)];
   }
   const Thread later = thread_in(access.stamp);
   if (thread_in(earlier).wave != later.wave) return "with no barrier between";

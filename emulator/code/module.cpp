@@ -52,7 +52,8 @@ KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.depends_on_data, x.plac
 KSTUDY_FIELDS(Constant, x.base, x.index, x.value)
 KSTUDY_FIELDS(Move, x.to, x.from, x.bits)
 KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count)
-KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.decides_a_loop_of_stores)
+KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.ways_show_alike,
+              x.decides_a_loop_of_stores)
 KSTUDY_FIELDS(Counter, x.move, x.wraps_at, x.place)
 KSTUDY_FIELDS(Loop, x.edge, x.polls, x.has_barrier, x.unrolling.turns, x.unrolling.is_flat,
               x.counters)
@@ -70,7 +71,7 @@ KSTUDY_FIELDS(Module, x.wave_size, x.variables, x.kernels)
 namespace {
 
 // Objects from `kstudy cc` may outlive an upgrade. Raise this with any change to wave code.
-constexpr int format = 3;
+constexpr int format = 4;
 
 }  // namespace
 

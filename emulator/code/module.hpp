@@ -48,6 +48,7 @@ struct Branch {
   std::uint32_t join = nowhere;  // where its two ways meet again
   // With an undefined condition either way is legal, so lanes take the one that shows the most.
   bool undefined_is_true = false;
+  bool ways_show_alike = false;           // then a reversed launch takes the other
   bool decides_a_loop_of_stores = false;  // then no way shows enough, and it is reported at once
 };
 

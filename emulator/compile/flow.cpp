@@ -113,7 +113,9 @@ void Flow::describe(const llvm::Instruction& conditional, Branch& branch) const 
     return;
   }
   const llvm::BasicBlock* join = join_of(*conditional.getParent());
-  branch.undefined_is_true = effects_before(if_true, join) >= effects_before(if_false, join);
+  const int lead = effects_before(if_true, join) - effects_before(if_false, join);
+  branch.undefined_is_true = lead >= 0;
+  branch.ways_show_alike = lead == 0;
 }
 
 }  // namespace kstudy::emulator

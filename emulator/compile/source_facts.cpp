@@ -1,6 +1,7 @@
 #include "emulator/compile/source_facts.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
@@ -88,6 +89,26 @@ void unset_variable(llvm::Instruction& initializer, const llvm::DataLayout& data
   }
 }
 
+// Clang does so for no temporary, such as the `Sum()` whose constructor forgets a member.
+void unset_temporary(llvm::AllocaInst& local, const llvm::DataLayout& data) {
+  const auto is_constructor = [](const llvm::User* user) {
+    const auto* call = dyn_cast<llvm::CallInst>(user);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    llvm::ItaniumPartialDemangler name;
+    return callee != nullptr && !name.partialDemangle(callee->getName().data()) &&
+           name.isCtorOrDtor();
+  };
+  const auto constructor = llvm::find_if(local.users(), is_constructor);
+  if (!local.getName().contains(".tmp") || constructor == local.user_end()) return;
+  llvm::IRBuilder<> builder(&*local.getParent()->getFirstNonPHIOrDbgOrAlloca());
+  builder.SetCurrentDebugLocation(llvm::cast<llvm::CallInst>(*constructor)->getDebugLoc());
+  local.setName("a temporary");
+  unset_variable(
+      *builder.CreateMemSet(&local, builder.getInt8(0),
+                            data.getTypeAllocSize(local.getAllocatedType()), local.getAlign()),
+      data);
+}
+
 std::string array_name(llvm::Value* array) {
   array = without_casts(array);
   if (auto* pointer = dyn_cast<llvm::LoadInst>(array))
@@ -172,19 +193,48 @@ void restore_alignment(llvm::Instruction& access, const llvm::DataLayout& data) 
   }
 }
 
+void check_index(llvm::Instruction& access, llvm::GetElementPtrInst& array,
+                 llvm::ArrayRef<llvm::GetElementPtrInst*> steps) {
+  const std::uint64_t extent = number_noted_on(array, extent_note);
+  if (extent == 0) return;
+  llvm::IRBuilder<> builder(&access);
+  builder.SetCurrentDebugLocation(steps.front()->getDebugLoc());
+  llvm::Value* index = nullptr;
+  for (llvm::GetElementPtrInst* step : steps) {
+    llvm::Value* part =
+        builder.CreateSExt(step->getOperand(step->getNumIndices()), builder.getInt64Ty());
+    index = index == nullptr ? part : builder.CreateAdd(index, part);
+  }
+  const auto* known = dyn_cast<llvm::ConstantInt>(index);
+  if (known != nullptr && known->getValue().ult(extent)) return;
+  set_name_note(
+      *call_marker(builder, "check_index", builder.getVoidTy(), {index, builder.getInt64(extent)}),
+      name_noted_on(array));
+}
+
 void check_subscripts(llvm::Instruction& access, llvm::Value* pointer) {
-  for (auto* step = dyn_cast<llvm::GetElementPtrInst>(without_casts(pointer));
-       step != nullptr && step->getNumIndices() > 1 && is_zero(step->getOperand(1));
-       step = dyn_cast<llvm::GetElementPtrInst>(without_casts(step->getPointerOperand()))) {
-    const std::uint64_t extent = number_noted_on(*step, extent_note);
-    const auto* known = dyn_cast<llvm::ConstantInt>(step->getOperand(2));
-    if (extent == 0 || (known != nullptr && known->getValue().ult(extent))) continue;
-    llvm::IRBuilder<> builder(&access);
-    builder.SetCurrentDebugLocation(step->getDebugLoc());
-    llvm::Value* index = builder.CreateSExt(step->getOperand(2), builder.getInt64Ty());
-    set_name_note(*call_marker(builder, "check_index", builder.getVoidTy(),
-                               {index, builder.getInt64(extent)}),
-                  name_noted_on(*step));
+  const auto step_to = [](llvm::Value* address) {
+    return dyn_cast<llvm::GetElementPtrInst>(without_casts(address));
+  };
+  llvm::GetElementPtrInst* step = step_to(pointer);
+  // `tile[y]` as a pointer is held to its row. `&tile[y][x]` is not: strides from it are common.
+  llvm::SmallVector<llvm::GetElementPtrInst*> offsets;
+  for (; step != nullptr && step->getNumIndices() == 1; step = step_to(step->getPointerOperand())) {
+    offsets.push_back(step);
+  }
+  if (!offsets.empty()) {
+    const auto counts_its_elements = [&](const llvm::GetElementPtrInst* offset) {
+      return offset->getSourceElementType() == step->getResultElementType();
+    };
+    if (step != nullptr && step->getName().starts_with("arraydecay") &&
+        llvm::all_of(offsets, counts_its_elements)) {
+      check_index(access, *step, offsets);
+    }
+    return;
+  }
+  for (; step != nullptr && step->getNumIndices() > 1 && is_zero(step->getOperand(1));
+       step = step_to(step->getPointerOperand())) {
+    check_index(access, *step, step);
   }
 }
 
@@ -196,6 +246,8 @@ void note_source_facts(llvm::Function& function) {
     restore_alignment(*instruction, data);
     if (instruction->hasMetadata(llvm::LLVMContext::MD_annotation)) {
       unset_variable(*instruction, data);
+    } else if (auto* local = dyn_cast<llvm::AllocaInst>(instruction)) {
+      unset_temporary(*local, data);
     } else if (auto* subscript = dyn_cast<llvm::GetElementPtrInst>(instruction)) {
       note_extent(*subscript);
     } else if (auto* store = dyn_cast<llvm::StoreInst>(instruction)) {

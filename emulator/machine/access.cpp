@@ -123,6 +123,11 @@ void store_undefined(const Wave& wave, const Instruction& instruction, const Tar
   if (target.is_global() && wave.grid->device.has_gaps()) return;
   if (!definedness.is_tracked()) definedness.track(target.watched.shadow_bytes, true);
   if (target.is_global()) {
+    // Another block's store may come before it as well as after, and so cannot make up for it.
+    if (has_lane(wave.guessing, lane)) {
+      return wave.report_use(instruction, origin, lane,
+                             "stores to global memory by a branch on it");
+    }
     definedness.has_unread_store = true;
     origin = wave.grid->device.origins.stored(origin, wave.actor(instruction, lane));
   }

@@ -282,6 +282,38 @@ KSTUDY_VECTORISED bool move_values(const Wave& wave, Word* to, const Word* from)
   return changed != 0;
 }
 
+KSTUDY_VECTORISED Lanes shuffle_values(const Wave& wave, const Instruction& shuffle, Lanes lanes,
+                                       Lanes plain_sources) {
+  const Word* controls = wave.values(shuffle.b);
+  const Word* __restrict values = wave.values(shuffle.a);
+  Word* __restrict results = wave.values(shuffle.result);
+  const unsigned size = wave.size;
+  Lanes odd = 0;
+  for (unsigned first = 0; first < size; first += chunk) {
+    std::array<unsigned, chunk> sources;
+    const auto find_sources = [&](ShuffleMode mode) KSTUDY_INLINE {
+      for (Word i = 0; i < chunk; ++i) {
+        const Word control = controls[first + i];
+        const unsigned width = control >> 32;
+        sources[i] = source_lane(mode, first + i, control, width) & (size - 1);
+        const Word is_invalid = ((width & (width - 1)) | ((width - 1) & -size)) != 0;
+        odd |= ((~plain_sources >> Word{sources[i]} & 1) | is_invalid) << (first + i);
+      }
+    };
+    // clang-format off
+    switch (ShuffleMode(shuffle.extra)) {
+      case ShuffleMode::index: find_sources(ShuffleMode::index); break;
+      case ShuffleMode::up: find_sources(ShuffleMode::up); break;
+      case ShuffleMode::down: find_sources(ShuffleMode::down); break;
+      default: find_sources(ShuffleMode::butterfly);
+    }
+    // clang-format on
+    for_each_lane(lanes >> first & low_bits(chunk),
+                  [&](unsigned i) KSTUDY_INLINE { results[first + i] = values[sources[i]]; });
+  }
+  return odd & lanes;
+}
+
 KSTUDY_VECTORISED Located locate(const Word* __restrict addresses, const Span& span,
                                  unsigned alignment, unsigned size, Word* __restrict offsets) {
   const auto [begin, last, offset, address_step, offset_step] = span;

@@ -19,6 +19,27 @@ Lanes nonzero_lanes(const std::uint64_t* values, unsigned size);
 // In the active lanes. Returns whether that changed anything.
 bool move_values(const Wave& wave, std::uint64_t* to, const std::uint64_t* from);
 
+// The lane that a shuffle reads. A source past the end of the lane's segment is the lane itself.
+[[gnu::always_inline]] constexpr unsigned source_lane(ShuffleMode mode, unsigned lane,
+                                                      unsigned operand, unsigned width) {
+  const unsigned in_segment = lane & (width - 1);
+  switch (mode) {
+    case ShuffleMode::index:
+      return lane - in_segment + (operand & (width - 1));
+    case ShuffleMode::up:
+      return operand <= in_segment ? lane - operand : lane;
+    case ShuffleMode::down:
+      return operand < width - in_segment ? lane + operand : lane;
+    default:
+      return (lane ^ operand) < lane - in_segment + width ? lane ^ operand : lane;
+  }
+}
+
+// Gives each of the lanes its source's value. Returns those whose width is not valid, or whose
+// source is not among `plain_sources`.
+Lanes shuffle_values(const Wave& wave, const Instruction& shuffle, Lanes lanes,
+                     Lanes plain_sources);
+
 // Where a memory instruction's lanes should point: lane n at up to `last` bytes past
 // `begin + n * address_step`, which is stored at `offset + n * offset_step`.
 struct Span {

@@ -73,45 +73,25 @@ OriginId absent_value(const Wave& wave, const Instruction& instruction, const Me
       });
 }
 
-// A source past the end of the lane's segment is the lane itself.
-unsigned source_lane(ShuffleMode mode, unsigned lane, unsigned operand, unsigned width) {
-  const unsigned in_segment = lane & (width - 1);
-  switch (mode) {
-    case ShuffleMode::index:
-      return lane - in_segment + (operand & (width - 1));
-    case ShuffleMode::up:
-      return operand <= in_segment ? lane - operand : lane;
-    case ShuffleMode::down:
-      return operand < width - in_segment ? lane + operand : lane;
-    default:
-      return (lane ^ operand) < lane - in_segment + width ? lane ^ operand : lane;
-  }
-}
-
 void shuffle(Wave& wave, const Party& party, const Meeting& meeting) {
   const Instruction& instruction = *party.instruction;
   const Word* controls = wave.values(instruction.b);
-  const Word* values = wave.values(instruction.a);
   Word* results = wave.values(instruction.result);
   const Lanes present = meeting.present();
   const Lanes plain_sources = party.lanes & present & ~wave.undefined(instruction.a);
-  const Lanes plain_readers = present & ~wave.undefined(instruction.b);
-  const auto mode = ShuffleMode(instruction.extra);
+  const Lanes odd_readers = party.lanes & (~present | wave.undefined(instruction.b));
+  const Lanes odd = odd_readers | shuffle_values(wave, instruction, party.lanes, plain_sources);
   const unsigned size = wave.size;
   wave.undefined(instruction.result) &= ~party.lanes;
-
-  for (const unsigned lane : EachLane(party.lanes)) {
+  for (const unsigned lane : EachLane(odd)) {
     const unsigned width = controls[lane] >> 32;
     if ((width & (width - 1)) != 0 || width - 1 >= size) [[unlikely]] {
       wave.abandon(FindingKind::inactive_lane, instruction, lane,
                    fmt::format("shuffles with width {}, which is not a power of two up to {}",
                                static_cast<int>(width), size));
     }
-    const unsigned source = source_lane(mode, lane, controls[lane], width);
-    results[lane] = values[source];
-    if (has_lane(plain_sources, source) && has_lane(plain_readers, lane)) [[likely]]
-      continue;
-
+    const unsigned source =
+        source_lane(ShuffleMode(instruction.extra), lane, controls[lane], width);
     const Word all = low_bits(8 * instruction.bits);
     if (has_lane(wave.undefined(instruction.b), lane)) {
       wave.set_undefined(instruction.result, lane, all, wave.origin(instruction.b, lane));
@@ -187,9 +167,10 @@ void meet(Wave& wave, const Meeting& meeting) {
                               first.opcode == Opcode::sync_wave, first.place, wave.fenced});
 }
 
-void warn_of_missing_lanes(const Wave& wave, const Party& party, Lanes mask, Lanes missing) {
+void report_missing_lanes(const Wave& wave, const Party& party, Lanes mask, Lanes missing) {
+  if (wave.block->skipped_turns || wave.is_excused(*party.instruction)) return;
   const Actor caller = wave.actor(*party.instruction, first_lane(party.lanes));
-  wave.grid->device.findings.warn(FindingKind::inactive_lane, {caller}, [&] {
+  wave.grid->device.findings.report(FindingKind::inactive_lane, {caller}, [&] {
     return fmt::format(
         "{} waits for the lanes of the mask {:#010x}, but lane {} never makes that "
         "call with that mask; an NVIDIA GPU may hang",
@@ -216,7 +197,7 @@ bool try_call(Wave& wave, const Instruction& instruction, unsigned lane, bool re
   }
   if (const Lanes missing = mask & wave.live & ~lanes) {
     if (!regardless) return false;
-    warn_of_missing_lanes(wave, parties.front(), mask, missing);
+    report_missing_lanes(wave, parties.front(), mask, missing);
   }
   meet(wave, {parties, lanes, mask});
   for (Group& group : wave.groups) group.lanes &= ~lanes;

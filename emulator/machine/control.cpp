@@ -63,8 +63,7 @@ std::span<const Move> moves_of(const Kernel& kernel, const Edge& edge) {
   return {kernel.moves.data() + edge.first_move, edge.move_count};
 }
 
-// Makes the edge's assignments for the active lanes. Returns whether they changed anything.
-bool cross(Wave& wave, const Edge& edge) {
+bool make_moves(Wave& wave, const Edge& edge) {
   Lanes joining = 0;
   for (const unsigned lane : EachLane(wave.guessing & wave.active)) {
     if (wave.lane_states[lane].guess.join == edge.target) joining |= lane_bit(lane);
@@ -95,6 +94,11 @@ bool cross(Wave& wave, const Edge& edge) {
   return changed;
 }
 
+// Makes the edge's assignments for the active lanes. Returns whether they changed anything.
+bool cross(Wave& wave, const Edge& edge) {
+  return (edge.move_count != 0 || wave.guessing != 0) && make_moves(wave, edge);
+}
+
 // Returns the active lanes for which the condition holds.
 Lanes decide(Wave& wave, const Instruction& instruction, const Branch& branch) {
   const Lanes holds = nonzero_lanes(wave.values(instruction.a), wave.size) & wave.active;
@@ -106,8 +110,9 @@ Lanes decide(Wave& wave, const Instruction& instruction, const Branch& branch) {
     wave.report_use(instruction, instruction.a, first_lane(undefined),
                     "uses it to decide how often a loop with stores, barriers or a wait runs");
   }
-  const Edge& other_way =
-      wave.grid->kernel.edges[branch.edges + (branch.undefined_is_true ? 1 : 0)];
+  const bool is_true =
+      branch.undefined_is_true != (branch.ways_show_alike && wave.grid->device.reversed);
+  const Edge& other_way = wave.grid->kernel.edges[branch.edges + (is_true ? 1 : 0)];
   const bool is_direct = other_way.target == branch.join;
   const Lanes newcomers = undefined & ~wave.guessing;
   for (const unsigned lane : EachLane(newcomers)) {
@@ -120,7 +125,7 @@ Lanes decide(Wave& wave, const Instruction& instruction, const Branch& branch) {
     wave.activate(active);
   }
   wave.guessing |= undefined;
-  return branch.undefined_is_true ? holds | undefined : holds & ~undefined;
+  return is_true ? holds | undefined : holds & ~undefined;
 }
 
 // Whether the active lanes can only go round in the same way again, until another thread stores.
@@ -157,6 +162,17 @@ void end_lanes(Wave& wave) {
   }
 }
 
+// True at every second attempt, so that lanes which have paused go on.
+bool pauses_before(const Wave& wave, const Instruction& instruction) {
+  constexpr unsigned most_pauses = 8;
+  const bool may_set_a_flag =
+      (instruction.opcode == Opcode::store || instruction.opcode == Opcode::atomic) &&
+      Manner(instruction.detail) != Manner::plain &&
+      window_of(wave.values(instruction.a)[first_lane(wave.active)]) == 0;
+  unsigned& attempts = wave.block->flag_attempts;
+  return may_set_a_flag && attempts < 2 * most_pauses && attempts++ % 2 == 0;
+}
+
 // Runs the active lanes until they end or become groups.
 void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
   Grid& grid = *wave.grid;
@@ -169,6 +185,10 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
     const Instruction& instruction = *next++;
     if (grid.tally != nullptr) grid.tally->count_instructions(wave.tally(), first, next);
     if (sampling != nullptr) ++sampling->work;
+    if (grid.interleaves && pauses_before(wave, instruction)) {
+      passes = loop_passes_in_a_turn;
+      return wave.groups.push_back({static_cast<std::uint32_t>(&instruction - code), wave.active});
+    }
     const Edge* edge = nullptr;
     // clang-format off
     switch (instruction.opcode) {

@@ -28,16 +28,13 @@ class Scheduler {
               std::max(grid.device.limits.blocks_that_fit(grid.block_threads, grid.shared_bytes),
                        1U)),
         end_(grid.blocks),
-        backwards_(grid.device.reversed && !grid.polls),
-        stride_(grid.device.reversed && grid.polls ? 4 : 1) {
-    room_ += stride_ - 1;
-  }
+        backwards_(grid.device.reversed && !grid.polls) {}
 
   void run() {
     while (next_ < end_ || !resident_.empty()) {
       if (next_ < end_ && resident_.size() < room_) {
         start_block();
-        if (stride_ > 1 && next_ % stride_ == 0 && !resident_.empty()) resume_blocks();
+        if (grid_.interleaves && next_ % 4 == 0 && !resident_.empty()) resume_blocks();
       } else {
         resume_blocks();
       }
@@ -90,10 +87,7 @@ class Scheduler {
   SampledBlock next_block() {
     std::optional<Sampling>& sampling = grid_.device.sampling;
     if (backwards_) return {--end_, 1};
-    if (!sampling || !sampling->is_over_budget()) {
-      const std::uint64_t first = next_ / stride_ * stride_;
-      return {std::min(first + stride_, end_) - 1 - (next_++ - first), 1};
-    }
+    if (!sampling || !sampling->is_over_budget()) return {next_++, 1};
     if (sample_.empty()) {
       sample_ = sample_blocks(grid_, next_);
       sampling->has_gaps |= sample_.size() < end_ - next_;
@@ -116,7 +110,8 @@ class Scheduler {
     const std::uint64_t changes = grid_.changes;
     const std::uint64_t moving_passes = grid_.moving_passes;
     out_of_time_ = false;
-    for (std::unique_ptr<Block>& block : resident_) {
+    for (std::size_t i = 0; i < resident_.size(); ++i) {
+      std::unique_ptr<Block>& block = resident_[grid_.interleaves ? resident_.size() - 1 - i : i];
       if (run_block(*block)) retire(block);
     }
     std::erase(resident_, nullptr);
@@ -161,9 +156,6 @@ class Scheduler {
   std::uint64_t next_ = 0;  // the blocks from here to `end_` have not started
   std::uint64_t end_;
   bool backwards_;
-  // Blocks that may wait for each other are reversed only in groups of this many. Each then finds
-  // its predecessors half done, which is the path of a scan that going in order would never take.
-  std::uint64_t stride_;
   std::vector<std::unique_ptr<Block>> resident_;
   std::unique_ptr<Block> spare_;
   std::vector<SampledBlock> sample_;

@@ -18,6 +18,11 @@ struct Known {
 // A carry can take a bit anywhere to its left.
 Word and_leftwards(Word bits) { return bits | -bits; }
 
+Word lowest(Word bits) { return bits & -bits; }
+
+// Whether the defined bits settle it, as those of a key do above an index that is not set.
+bool is_surely_below(Known a, Known b) { return a.may_be_set() < ~b.may_be_clear(); }
+
 Word undefined_bits(const Instruction& instruction, Known a, Known b, Known c) {
   const unsigned unused = 64 - instruction.detail;
   const auto widened = [&](Word bits) {
@@ -30,7 +35,8 @@ Word undefined_bits(const Instruction& instruction, Known a, Known b, Known c) {
     case Opcode::sign_extend:
       return widened(a.undefined);
     case Opcode::multiply:
-      return a.may_be_set() == 0 || b.may_be_set() == 0 ? 0 : and_leftwards(either);
+      return and_leftwards(a.undefined * lowest(b.may_be_set()) |
+                           b.undefined * lowest(a.may_be_set()));
     case Opcode::add:
     case Opcode::subtract:
       return and_leftwards(either);
@@ -53,6 +59,13 @@ Word undefined_bits(const Instruction& instruction, Known a, Known b, Known c) {
     case Opcode::equal:
     case Opcode::not_equal:
       return ((a.value ^ b.value) & ~either) != 0 ? 0 : all;
+    case Opcode::less:
+    case Opcode::less_equal:
+      return is_surely_below(a, b) || is_surely_below(b, a) ? 0 : all;
+    case Opcode::minimum:
+      return is_surely_below(a, b) ? a.undefined : is_surely_below(b, a) ? b.undefined : all;
+    case Opcode::maximum:
+      return is_surely_below(a, b) ? b.undefined : is_surely_below(b, a) ? a.undefined : all;
     case Opcode::select:
       if (a.undefined != 0) return b.undefined | c.undefined | (b.value ^ c.value);
       return a.value != 0 ? b.undefined : c.undefined;

@@ -51,6 +51,7 @@ Grid::Grid(Device& owner, const Launch& wanted, Operation& running, const HostPl
       races(owner.streams, owner.findings, host_places, owner.limits.wave_size),
       sampling(owner.sampling ? &*owner.sampling : nullptr),
       polls(std::ranges::any_of(kernel.loops, &Loop::polls)),
+      interleaves(polls && sampling == nullptr),
       has_huge_buffer(owner.memory.largest_bytes() >> 31 != 0),
       block_threads(wanted.block[0] * wanted.block[1] * wanted.block[2]),
       blocks(std::uint64_t{wanted.grid[0]} * wanted.grid[1] * wanted.grid[2]),
@@ -91,6 +92,7 @@ void Block::begin(std::uint64_t number, double stands_for) {
   if (grid->tally != nullptr) grid->tally->begin_block(tally, number, stands_for);
   over_budget = sampling && sampling->is_over_budget();
   skipped_turns = false;
+  flag_attempts = 0;
   index = index_of(number, grid->launch.grid);
   order.begin(number, waves.size(), ++grid->device.streams.now);
   // What a kernel finds there is not what the last block left, nor zero.

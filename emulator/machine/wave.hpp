@@ -182,6 +182,7 @@ struct Block {
   BlockTally tally;
   bool over_budget = false;  // as of its last barrier
   bool skipped_turns = false;
+  unsigned flag_attempts = 0;  // see Grid::interleaves
   BlockOrder order;
   Storage shared;
   Shadow shared_shadow;
@@ -200,6 +201,9 @@ struct Grid {
   Sampling* sampling;
   bool polls;  // some loop of the kernel waits for a flag
 
+  // Its blocks then pause before they set a flag, and the latest goes on first. Each so finds the
+  // others half done, which is the path of a scan or a lock that going in order would never take.
+  bool interleaves;
   bool has_huge_buffer;  // which a 32-bit index cannot span
   unsigned block_threads;
   std::uint64_t blocks;

@@ -87,7 +87,8 @@ void* Arguments::buffer(const char* name, const char* dtype, bool written) const
 
 // NumPy saves Python's numbers as f64 and i64, which a launch should not have to know.
 void Arguments::read_scalar(const char* name, const char* dtype, void* value) const {
-  const Array& given = Inputs(names->operands, names->inputs)[name];
+  const Inputs inputs(names->operands, names->inputs);
+  const Array& given = inputs[name];
   if (given.size() != 1) {
     throw UserError(fmt::format("'{}' has {} elements, and a scalar has one", name, given.size()));
   }

@@ -147,6 +147,42 @@ void send(kstudy::Gpu& gpu) {
   pass_message<store_order, load_order><<<2, 1>>>(zeros<int>(gpu, 2), zeros<int>(gpu, 1));
 }
 
+// Blocks take their numbers from a counter, so none can be started ahead of its predecessor.
+__global__ void scan_in_ticket_order(volatile int* states, volatile int* parts, int* tickets) {
+  const int block = atomicAdd(tickets, 1);
+  parts[block] = 1;  // blamed
+  states[block] = 1;
+  int sum = 1;
+  for (int other = block - 1; other >= 0; --other) {
+    int state = 0;
+    while (state == 0) state = states[other];
+    if (state == 2) break;
+    sum += parts[other];  // blamed
+  }
+  parts[gridDim.x + block] = sum;
+  __threadfence();
+  states[block] = 2;
+}
+
+__global__ void lock_without_an_atomic(volatile int* lock, int* count) {
+  while (*lock != 0) __nanosleep(1);
+  __threadfence();
+  *lock = 1;
+  *count += 1;  // blamed
+  __threadfence();
+  *lock = 0;
+}
+
+// Thread 1 writes, and thread 0 draws the ticket.
+template <bool writer_fences>
+__global__ void ticket_without_a_barrier(int* parts, unsigned* tickets) {
+  if (threadIdx.x == 1) parts[blockIdx.x] = 1;  // blamed
+  if (threadIdx.x == (writer_fences ? 1 : 0)) __threadfence();
+  if (threadIdx.x != 0 || atomicAdd(tickets, 1U) == 0) return;
+  __threadfence();
+  parts[2] = parts[1 - blockIdx.x];  // blamed
+}
+
 }  // namespace
 
 PROBE(fence_on_both_sides) { finish_in_last_block<Reader::fenced>(gpu); }
@@ -189,4 +225,17 @@ PROBE(flag_with_its_value) {
   int* states = zeros<int>(gpu, 300);
   look_back_packed<<<300, 1>>>(states);
   EXPECT(read_back(states + 299) == 300);
+}
+
+PROBE(partial_sum_unfenced_by_ticket) {
+  scan_in_ticket_order<<<8, 1>>>(zeros<int>(gpu, 8), zeros<int>(gpu, 16), zeros<int>(gpu, 1));
+}
+PROBE(lock_tested_then_set) {
+  lock_without_an_atomic<<<2, 1>>>(zeros<int>(gpu, 1), zeros<int>(gpu, 1));
+}
+PROBE(no_barrier_before_the_fence) {
+  ticket_without_a_barrier<false><<<2, 2>>>(zeros<int>(gpu, 3), zeros<unsigned>(gpu, 1));
+}
+PROBE(no_barrier_before_the_ticket) {
+  ticket_without_a_barrier<true><<<2, 2>>>(zeros<int>(gpu, 3), zeros<unsigned>(gpu, 1));
 }

@@ -94,6 +94,20 @@ int run_summing(kstudy::Gpu& gpu, void (*kernel)(int*), int threads) {
   return read_back(sum);
 }
 
+__device__ void clear_cells(int* cells, int count) {
+  for (int i = 0; i < count; ++i) cells[i] = 0;  // blamed
+}
+
+__global__ void clear_a_row(int count) {
+  __shared__ int tile[3][8];
+  clear_cells(tile[threadIdx.x + 1], count);
+}
+
+__global__ void clear_from_a_cell_on() {
+  __shared__ int tile[3][8];
+  clear_cells(&tile[threadIdx.x + 1][0], 16);
+}
+
 }  // namespace
 
 PROBE(inside_through_a_pointer) { poke_own_array<3><<<1, 1>>>(gpu.scratch<int>(1)); }
@@ -116,3 +130,7 @@ PROBE(recursion) {
   recurse<<<1, 8>>>(numbers);
   EXPECT(read_back(numbers + 7) == 13 && read_back(numbers + 4) == 3);
 }
+
+PROBE(row_as_a_pointer) { clear_a_row<<<1, 1>>>(8); }
+PROBE(past_a_row_as_a_pointer) { clear_a_row<<<1, 1>>>(9); }
+PROBE(rows_from_a_cell_on) { clear_from_a_cell_on<<<1, 1>>>(); }

@@ -70,6 +70,9 @@ VERDICTS = {
         "virtual_calls": None,
         "irreducible_loop": None,
         "recursion": None,
+        "row_as_a_pointer": None,
+        "past_a_row_as_a_pointer": ("out_of_bounds", "index 8 in a row of `tile`"),
+        "rows_from_a_cell_on": None,
     },
     "undefined.hip": {
         "set_on_the_path_taken": None,
@@ -94,6 +97,10 @@ VERDICTS = {
         "outvoted_by_a_second_condition": None,
         "equal_either_way": None,
         "flag_never_cleared": ("uninitialized_read", "or a wait"),
+        "covered_by_another_block": ("uninitialized_read", "stores to global memory by a branch"),
+        "stores_on_both_ways": ("uninitialized_read", "shared `choice`"),
+        "forgotten_by_a_constructor": ("uninitialized_read", "a temporary"),
+        "outweighed_by_defined_bits": None,
     },
     "flags.hip": {
         "fence_on_both_sides": None,
@@ -117,6 +124,10 @@ VERDICTS = {
         "copy_that_has_landed": None,
         "copy_still_in_flight": ("race", "an asynchronous copy"),
         "second_call_of_a_helper": ("race", "(in put, called from line"),
+        "partial_sum_unfenced_by_ticket": ("race", "blocks run in any order"),
+        "lock_tested_then_set": ("race", "blocks run in any order"),
+        "no_barrier_before_the_fence": ("race", "is another thread's, with no barrier"),
+        "no_barrier_before_the_ticket": ("race", "no atomic or flag follows that"),
     },
     "streams.hip": {
         "no_wait": ("race", "no event wait"),
@@ -141,7 +152,7 @@ VERDICTS = {
         "spin_on_a_block": None,
         "spin_on_a_block_that_cannot_start": ("timeout", "only 128 fit the device"),
         "fences_in_two_levels": None,
-        "fence_for_the_block_only": ("race", "blocks run in any order"),
+        "fence_for_the_block_only": ("race", "has block scope"),
         "fence_too_soon": ("race", "blocks run in any order"),
         "inside_the_syncwarp_mask": None,
         "across_syncwarp_masks": ("race", "the mask 0x0000ffff of the __syncwarp"),
@@ -157,6 +168,8 @@ VERDICTS = {
         "shared_from_another_block": ("uninitialized_read", "of block (1,0,0)"),
         "overlapping_sizes": ("race", "writes byte 3 of"),
         "first_write_to_a_page": ("race", "writes and thread"),
+        "mask_names_lanes_that_return": None,
+        "mask_names_lanes_at_a_barrier": {"32": ("inactive_lane", "lane 20 never"), "64": None},
     },
 }
 

@@ -142,6 +142,11 @@ __global__ void write_among_reads(int* cells, unsigned* turns) {
   require(cells[turn] >= 0);    // blamed
 }
 
+__global__ void vote_in_a_branch(bool others_return) {
+  if (threadIdx.x < 20) __ballot_sync(0xffffffff, 1);  // blamed
+  if (!others_return) __syncthreads();
+}
+
 }  // namespace
 
 PROBE(spin_on_a_lane) { wait_for_flag<<<1, 2>>>(); }
@@ -188,3 +193,6 @@ PROBE(spin_lock) {
   count_under_lock<<<3, 40>>>(cells, cells + 1);
   EXPECT(read_back(cells + 1) == 120);
 }
+
+PROBE(mask_names_lanes_that_return) { vote_in_a_branch<<<1, 32>>>(true); }
+PROBE(mask_names_lanes_at_a_barrier) { vote_in_a_branch<<<1, 32>>>(false); }

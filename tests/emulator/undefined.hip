@@ -147,6 +147,42 @@ void copy_from_fresh_memory(kstudy::Gpu& gpu, int index) {
   kstudy::check(hipFree(cells));
 }
 
+__global__ void last_block_flag_set_only_if_true(int* out, unsigned* tickets) {
+  __shared__ bool is_last;
+  if (atomicAdd(tickets, 1U) % gridDim.x == gridDim.x - 1) is_last = true;
+  if (is_last) atomicExch(out, 1);  // blamed
+}
+
+__global__ void choose_an_array(int* out) {
+  __shared__ int choice, unused[1], used[1];
+  used[0] = 0;
+  if (choice != 0) {  // blamed
+    unused[0] = 1;
+  } else {
+    used[0] = 1;
+  }
+  *out = used[0];  // blamed
+}
+
+struct Tally {
+  int count;
+  int sum;
+  __device__ Tally() : count(0) {}
+};
+
+__device__ int add_to(Tally tally, int value) { return tally.sum + value; }
+
+__global__ void member_of_a_temporary(int* out) {
+  *out = add_to(Tally(), 1);  // blamed
+}
+
+__global__ void larger_key(unsigned* out) {
+  unsigned index;
+  const unsigned long long loser = 1ULL << 32 | index;
+  const unsigned long long winner = 2ULL << 32 | threadIdx.x;
+  *out = (loser < winner ? winner : loser) + ((index * 256 + 1) & 255);
+}
+
 }  // namespace
 
 PROBE(set_on_the_path_taken) { set_on_one_path<<<1, 1>>>(gpu.scratch<int>(1), 1); }
@@ -190,3 +226,10 @@ PROBE(padding_reaches_the_host) {
   EXPECT(read_back(pairs).value + read_back(pairs + 1).value == 6);
   kstudy::check(hipFree(pairs));
 }
+
+PROBE(covered_by_another_block) {
+  last_block_flag_set_only_if_true<<<2, 1>>>(gpu.scratch<int>(1), gpu.scratch<unsigned>(1));
+}
+PROBE(stores_on_both_ways) { choose_an_array<<<1, 1>>>(gpu.scratch<int>(1)); }
+PROBE(forgotten_by_a_constructor) { member_of_a_temporary<<<1, 1>>>(gpu.scratch<int>(1)); }
+PROBE(outweighed_by_defined_bits) { larger_key<<<1, 1>>>(gpu.scratch<unsigned>(1)); }
