@@ -94,9 +94,9 @@ void unset_temporary(llvm::AllocaInst& local, const llvm::DataLayout& data) {
   const auto is_constructor = [](const llvm::User* user) {
     const auto* call = dyn_cast<llvm::CallInst>(user);
     const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    const std::string symbol = callee != nullptr ? callee->getName().str() : "";
     llvm::ItaniumPartialDemangler name;
-    return callee != nullptr && !name.partialDemangle(callee->getName().data()) &&
-           name.isCtorOrDtor();
+    return !name.partialDemangle(symbol.c_str()) && name.isCtorOrDtor();
   };
   const auto constructor = llvm::find_if(local.users(), is_constructor);
   if (!local.getName().contains(".tmp") || constructor == local.user_end()) return;

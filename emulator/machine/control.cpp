@@ -169,8 +169,8 @@ bool pauses_before(const Wave& wave, const Instruction& instruction) {
       (instruction.opcode == Opcode::store || instruction.opcode == Opcode::atomic) &&
       Manner(instruction.detail) != Manner::plain &&
       window_of(wave.values(instruction.a)[first_lane(wave.active)]) == 0;
-  unsigned& attempts = wave.block->flag_attempts;
-  return may_set_a_flag && attempts < 2 * most_pauses && attempts++ % 2 == 0;
+  if (!may_set_a_flag || wave.block->flag_attempts == 2 * most_pauses) return false;
+  return ++wave.block->flag_attempts % 2 == 1;
 }
 
 // Runs the active lanes until they end or become groups.
