@@ -53,7 +53,7 @@ std::optional<Product> Cache::find(const Words& recipe) const {
   Product product;
   for (const llvm::StringRef input : llvm::split(list, '\n')) product.inputs.emplace_back(input);
   product.file = entry(contents_key(recipe, product.inputs));
-  if (!fs::exists(product.file)) return std::nullopt;
+  if (contents_of(entry(product.file)) != digest_of(contents_of(product.file))) return std::nullopt;
   return product;
 }
 
@@ -63,6 +63,7 @@ Product Cache::keep(const Words& recipe, Product product) const {
     std::error_code absent;
     if (fs::last_write_time(input, absent) > started_) return product;
   }
+  write_atomically(entry(place), digest_of(contents_of(product.file)));  // shows any damage
   fs::rename(product.file, place);
   write_atomically(entry(llvm::join(recipe, "\n")), llvm::join(product.inputs, "\n"));
   return {place, product.inputs};

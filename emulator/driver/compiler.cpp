@@ -46,8 +46,14 @@ Words bitcode_flags(const std::string& source) {
   return {"-emit-llvm", "-Xclang", "-emit-llvm-bc", source};
 }
 
+// Not -MD, which clang 22 does not pass on to HIP's device pass.
 Words output_flags(const std::string& file) {
-  return {"-S", "-o", file, "-MD", "-MF", file + ".d"};
+  Words words{"-S", "-o", file};
+  for (const std::string& word :
+       Words{"-dependency-file", file + ".d", "-MT", "output", "-sys-header-deps"}) {
+    words = words + Words{"-Xclang", word};
+  }
+  return words;
 }
 Words inputs_of(const std::string& file) { return parse_depfile(contents_of(file + ".d")); }
 

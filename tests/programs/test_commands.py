@@ -202,3 +202,14 @@ def test_the_kernel_library_passes_as_a_program_of_two_files(kstudy):
     library = kstudy.source / "tests/library"
     done = kstudy("check", library / "main.cu", library / "calls.cu")
     assert done.returncode == 0 and "The library passes." in done.stdout, done.stderr
+
+
+def test_a_damaged_cache_is_built_again(kstudy, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(kstudy.folder / "cache"))
+    source = write(kstudy, "a.cu", "__global__ void k() {} int main() { k<<<1, 1>>>(); }")
+    assert kstudy("check", source).returncode == 0
+    products = [f for f in kstudy.folder.glob("cache/**/llvmcache-*") if b"\0" in f.read_bytes()]
+    assert len(products) == 3  # the object, and a precompiled header for each pass
+    for product in products:
+        product.write_bytes(product.read_bytes()[:100])
+    assert kstudy("check", source).returncode == 0
