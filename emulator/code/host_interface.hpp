@@ -8,8 +8,9 @@ namespace kstudy::emulator {
 // A call or an access in the user's host code.
 struct HostSite {
   enum Flag : std::uint8_t {
-    cuda_names = 1,    // its file says cudaMemcpy, not hipMemcpy
-    keeps_result = 2,  // a call whose result is used
+    cuda_names = 1,         // its file says cudaMemcpy, not hipMemcpy
+    keeps_result = 2,       // a call whose result is used
+    per_thread_stream = 4,  // the null stream is its thread's own
   };
 
   const char* file;

@@ -17,6 +17,7 @@
 #include "emulator/driver/clang.hpp"
 #include "emulator/driver/folders.hpp"
 #include "emulator/driver/host_code.hpp"
+#include "emulator/driver/joining.hpp"
 #include "emulator/driver/leniency.hpp"
 
 namespace kstudy::emulator {
@@ -105,7 +106,10 @@ Compiler::Compiler(const Options& options, const Cache& cache)
            options.compile_flags + Words{"-I", options.headers};
 }
 
-fs::path Compiler::fresh_file() { return cache_.work() / std::to_string(++files_made_); }
+fs::path Compiler::fresh_file() const {
+  static int files_made = 0;
+  return cache_.work() / std::to_string(++files_made);
+}
 
 Compiler::Passes Compiler::run_passes(const Words& flags, const Words& host_words,
                                       const Words& device_words) {
@@ -131,11 +135,11 @@ Compiler::Passes Compiler::run_passes(const Words& flags, const Words& host_word
 }
 
 // Without the flags that cannot change it, so that projects share it.
-Compiler::Passes Compiler::precompiled_prelude() {
+Compiler::Passes Compiler::precompiled_prelude(const Words& all_flags) {
   const llvm::Regex irrelevant("^-[DWw]");
   const llvm::Regex library_macro("^-D(_|NDEBUG|KSTUDY)");
   Words flags;
-  for (auto flag = flags_.begin(); flag != flags_.end(); ++flag) {
+  for (auto flag = all_flags.begin(); flag != all_flags.end(); ++flag) {
     if (*flag == "-I" || *flag == "-include") {
       ++flag;
     } else if (!irrelevant.match(*flag) || library_macro.match(*flag)) {
@@ -156,8 +160,8 @@ Compiler::Passes Compiler::precompiled_prelude() {
           cache_.keep(recipe + Words{"device"}, made.device)};
 }
 
-Compiler::Passes Compiler::gpu_bitcode(const std::string& source) {
-  const Passes prelude = precompiled_prelude();
+Compiler::Passes Compiler::gpu_bitcode(const std::string& source, const Words& flags) {
+  const Passes prelude = precompiled_prelude(flags);
   const auto words = [&](const Product& header) {
     // The cache has compared the contents of the headers, where clang would compare their dates.
     return Words{"-Xclang",   "-include-pch", "-Xclang",
@@ -166,7 +170,7 @@ Compiler::Passes Compiler::gpu_bitcode(const std::string& source) {
   };
   for (Leniency leniency(cache_.work());;) {
     try {
-      Passes passes = run_passes(flags_ + leniency.flags(), debug_flags() + words(prelude.host),
+      Passes passes = run_passes(flags + leniency.flags(), debug_flags() + words(prelude.host),
                                  words(prelude.device));
       passes.host.inputs = passes.host.inputs + prelude.host.inputs + prelude.device.inputs;
       return passes;
@@ -176,22 +180,35 @@ Compiler::Passes Compiler::gpu_bitcode(const std::string& source) {
   }
 }
 
-Compiler::Passes Compiler::host_bitcode(const std::string& source) {
+Compiler::Passes Compiler::host_bitcode(const std::string& source, const Words& flags) {
   const Words language = source.ends_with(".c") ? Words{"-x", "c", "-std=gnu17"} : Words{};
   const std::string file = fresh_file();
-  const bool warned = run_clang(flags_ + language + debug_flags() + Words{"-fPIC"} +
+  const bool warned = run_clang(flags + language + debug_flags() + Words{"-fPIC"} +
                                     bitcode_flags(source) + output_flags(file),
                                 file + ".log");
   return {.host = {file, inputs_of(file)}, .warned = warned};
 }
 
-Compiler::Passes Compiler::bitcode(const std::string& source) {
-  if (source.ends_with(".c")) return host_bitcode(source);
-  if (wave_size_ == 64 || !looks_like_host_code(source)) return gpu_bitcode(source);
+Compiler::Passes Compiler::bitcode(const std::string& source, const Words& flags) {
+  if (source.ends_with(".c")) return host_bitcode(source, flags);
+  if (wave_size_ == 64 || !looks_like_host_code(source)) return gpu_bitcode(source, flags);
   try {
-    return host_bitcode(source);
+    return host_bitcode(source, flags);
   } catch (const BuildFailed&) {
-    return gpu_bitcode(source);  // its headers may hold kernels
+    return gpu_bitcode(source, flags);  // its headers may hold kernels
+  }
+}
+
+Compiler::Passes Compiler::bitcode(const std::string& source) {
+  try {
+    return bitcode(source, flags_);
+  } catch (const BuildFailed& failure) {
+    const Words more = last_resort(options_.compile_flags, wave_size_, failure.messages);
+    try {
+      if (!more.empty()) return bitcode(source, flags_ + more);
+    } catch (const BuildFailed&) {  // NOLINT(bugprone-empty-catch): the first errors stand
+    }
+    throw BuildFailed{failure.messages + remark_on(failure.messages)};
   }
 }
 
@@ -222,10 +239,13 @@ Product Compiler::compile(const std::string& source) {
   const Passes passes = bitcode(source);
   llvm::LLVMContext context;
   const std::unique_ptr<llvm::Module> host = read_bitcode(passes.host.file, context);
-  instrument(*host, folders_);
+  instrument(*host, folders_, llvm::any_of(flags_, [](const std::string& flag) {
+    return llvm::Regex("^-D(CUDA|HIP)_API_PER_THREAD_DEFAULT_STREAM").match(flag);
+  }));
   if (!passes.device.file.empty()) {
     const std::unique_ptr<llvm::Module> device = read_bitcode(passes.device.file, context);
-    needs_other_files_ |= has_undefined_symbols(*device);
+    add_provenance(*host, {fs::current_path(), source, options_.compile_flags, wave_size_,
+                           has_undefined_symbols(*device)});
     embed(*host, lower(*device, folders_));
   }
   if (!options_.debug) llvm::StripDebugInfo(*host);
@@ -235,25 +255,8 @@ Product Compiler::compile(const std::string& source) {
   if (!(std::ofstream(product.file) << emit_object(*host) << std::flush)) {
     throw UserError("cannot write " + product.file.string());
   }
-  // The cache would lose these two facts.
-  return passes.warned || needs_other_files_ ? product : cache_.keep(recipe, product);
-}
-
-std::vector<Product> Compiler::compile_all(const Words& sources) {
-  std::vector<Product> products;
-  std::string all;
-  for (const std::string& source : sources) {
-    products.push_back(compile(source));
-    all += fmt::format("#include \"{}\"\n", fs::absolute(source).string());
-  }
-  if (!needs_other_files_ || sources.size() == 1) return products;
-  const fs::path joined = cache_.work() / "all.cu";
-  write_atomically(joined, all);
-  try {
-    return {compile(joined)};
-  } catch (const BuildFailed&) {
-    return products;  // a kernel that lacks something says so when it is launched
-  }
+  // The cache would lose the warnings.
+  return passes.warned ? product : cache_.keep(recipe, product);
 }
 
 }  // namespace kstudy::emulator

@@ -10,10 +10,8 @@ class Compiler {
  public:
   Compiler(const Options& options, const Cache& cache);
 
-  // These throw BuildFailed or UserError.
+  // Throws BuildFailed or UserError.
   Product compile(const std::string& source);
-  // As one source, if the device code of one needs that of another.
-  std::vector<Product> compile_all(const Words& sources);
 
  private:
   struct Passes {
@@ -24,22 +22,21 @@ class Compiler {
 
   // Runs both passes at once, each with its own words after the flags.
   Passes run_passes(const Words& flags, const Words& host_words, const Words& device_words);
-  Passes precompiled_prelude();
-  Passes gpu_bitcode(const std::string& source);
-  Passes host_bitcode(const std::string& source);
+  Passes precompiled_prelude(const Words& all_flags);
+  Passes gpu_bitcode(const std::string& source, const Words& flags);
+  Passes host_bitcode(const std::string& source, const Words& flags);
+  Passes bitcode(const std::string& source, const Words& flags);
   Passes bitcode(const std::string& source);
   // instrument() needs the lines even without -g.
   Words debug_flags() const { return {options_.debug ? "-g" : "-gline-tables-only"}; }
   Words with_rivals(const Words& inputs, const std::string& source) const;
-  std::filesystem::path fresh_file();
+  std::filesystem::path fresh_file() const;
 
   const Options& options_;
   const Cache& cache_;
-  int files_made_ = 0;
   Words flags_;  // of both passes
   SourceFolders folders_;
   int wave_size_;
-  bool needs_other_files_ = false;
 };
 
 }  // namespace kstudy::emulator

@@ -11,7 +11,7 @@ namespace kstudy::emulator {
 void embed(llvm::Module& host, const Module& device);
 
 // Lets the runtime know the line of each call, and see each access that may be to its memory.
-void instrument(llvm::Module& host, const SourceFolders& folders);
+void instrument(llvm::Module& host, const SourceFolders& folders, bool per_thread_stream);
 
 // The bytes of a position-independent object file.
 std::string emit_object(llvm::Module& host);

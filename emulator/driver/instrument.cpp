@@ -21,6 +21,11 @@ bool is_stub(const llvm::Function& function) {
   return function.getName().contains("__device_stub__");
 }
 
+bool is_in_runtime(llvm::StringRef name) {
+  name = name.ltrim('_');
+  return name.starts_with("hip") || name.starts_with("cuda") || name.starts_with("kstudy");
+}
+
 // A compare-and-swap loop starts from a plain read, which need not be fresh.
 bool may_be_a_guess(const llvm::LoadInst& load) {
   const auto* store =
@@ -33,8 +38,8 @@ bool may_be_a_guess(const llvm::LoadInst& load) {
 
 class Instrumenter {
  public:
-  Instrumenter(llvm::Module& host, const SourceFolders& folders)
-      : host_(host), folders_(folders), builder_(host.getContext()) {}
+  Instrumenter(llvm::Module& host, const SourceFolders& folders, int site_flags)
+      : host_(host), folders_(folders), site_flags_(site_flags), builder_(host.getContext()) {}
 
   void instrument(llvm::Function& function) {
     const std::vector<llvm::Instruction*> original(llvm::pointer_iterator(inst_begin(function)),
@@ -74,8 +79,7 @@ class Instrumenter {
     } else if (name == "fwrite") {
       watch("read", argument(0), builder_.CreateMul(argument(1), argument(2)));
     } else if (!llvm::isa<llvm::IntrinsicInst>(call)) {
-      if (callee != nullptr && callee->isDeclaration() && !name.starts_with("hip") &&
-          !name.starts_with("cuda") && !name.starts_with("__")) {
+      if (callee != nullptr && callee->isDeclaration() && !is_in_runtime(name)) {
         // It may fill a buffer unseen, as fread does.
         for (llvm::Value* value : call.args()) {
           if (value->getType()->isPointerTy()) watch("escape", value, builder_.getInt64(-1));
@@ -115,7 +119,7 @@ class Instrumenter {
       llvm::Constant* fields = llvm::ConstantStruct::getAnon(
           {file.name, text(at->getScope()->getSubprogram()->getName()),
            builder_.getInt32(at->getLine()), builder_.getInt32(at->getColumn()),
-           builder_.getInt32(flags)});
+           builder_.getInt32(flags | site_flags_)});
       return global(fields);
     }
     return llvm::ConstantPointerNull::get(builder_.getPtrTy());
@@ -153,6 +157,7 @@ class Instrumenter {
 
   llvm::Module& host_;
   const SourceFolders& folders_;
+  int site_flags_;  // that all sites have
   llvm::IRBuilder<> builder_;
   std::map<const llvm::DIFile*, File> files_;
   std::map<llvm::Constant*, llvm::Constant*> globals_;
@@ -160,8 +165,8 @@ class Instrumenter {
 
 }  // namespace
 
-void instrument(llvm::Module& host, const SourceFolders& folders) {
-  Instrumenter instrumenter(host, folders);
+void instrument(llvm::Module& host, const SourceFolders& folders, bool per_thread_stream) {
+  Instrumenter instrumenter(host, folders, per_thread_stream ? HostSite::per_thread_stream : 0);
   for (llvm::Function& function : host) {
     if (function.getSubprogram() != nullptr && !is_stub(function))
       instrumenter.instrument(function);

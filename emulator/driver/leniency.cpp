@@ -4,6 +4,7 @@
 #include <llvm/Support/Regex.h>
 
 #include <algorithm>
+#include <array>
 
 #include "base/files.hpp"
 #include "emulator/driver/cache.hpp"
@@ -29,9 +30,35 @@ std::string skip_constructor(std::string line) {
                          line);
 }
 
+// Editors turn the brackets of a launch into `<< <` and `>> >`, which nvcc takes.
+std::string join_brackets(std::string line) {
+  if (line.find("operator") != std::string::npos) return line;
+  line = llvm::Regex("<(( +)<( *)|<( +))<").sub(R"(<<<\2\3\4)", line);
+  return llvm::Regex(R"(>(( +)>( *)|>( +))>([[:space:]]*(\(|\\|$)))").sub(R"(>>>\2\3\4\5)", line);
+}
+
+// Clang takes `alignas` only before the other specifiers.
+std::string put_alignment_first(std::string line) {
+  return llvm::Regex(R"(^([[:space:]]*)([_a-z ]+ )(alignas *\(([^()]|\([^()]*\))*\) *))")
+      .sub(R"(\1\3\2)", line);
+}
+
+struct Remedy {
+  const char* error;
+  std::string (*rewrite)(std::string);
+  bool is_for_all_lines = false;
+};
+
+constexpr std::array<Remedy, 4> remedies{{
+    {"invalid % escape", escape_special_registers},
+    {"not supported for __shared__ variables", skip_constructor},
+    {"an attribute list cannot appear here", put_alignment_first},
+    {"expected expression", join_brackets, true},  // a launch may span lines
+}};
+
 }  // namespace
 
-bool Leniency::mend(const std::string& file, std::size_t line,
+bool Leniency::mend(const std::string& file, std::optional<std::size_t> line,
                     std::string (*rewrite)(std::string)) {
   const std::string copy = work_ / digest_of(file);
   Words& lines = lines_[file];
@@ -41,7 +68,9 @@ bool Leniency::mend(const std::string& file, std::size_t line,
     flags_.insert(flags_.end(), {"-Xclang", "-remap-file", "-Xclang", file + ';' + copy});
   }
   const Words before = lines;
-  if (line - 1 < lines.size()) lines[line - 1] = rewrite(lines[line - 1]);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!line || i + 1 == line) lines[i] = rewrite(lines[i]);
+  }
   write_atomically(copy, llvm::join(lines, "\n"));
   return lines != before;
 }
@@ -49,16 +78,17 @@ bool Leniency::mend(const std::string& file, std::size_t line,
 bool Leniency::relax(const std::string& messages) {
   const llvm::Regex located("^(\033\\[[0-9;]*m)*(.+):([0-9]+):[0-9]+: .*(error|note): ");
   bool relaxed = false;
-  std::string (*rewrite)(std::string) = nullptr;  // for the latest error, and its notes
+  auto remedy = remedies.end();  // for the latest error, and its notes
   for (const llvm::StringRef message : llvm::split(messages, '\n')) {
     llvm::SmallVector<llvm::StringRef> parts;
     if (!located.match(message, &parts)) continue;
     if (parts[4] == "error") {
-      rewrite = message.contains("invalid % escape") ? escape_special_registers
-                : message.contains("not supported for __shared__ variables") ? skip_constructor
-                                                                             : nullptr;
+      remedy = llvm::find_if(remedies, [&](Remedy each) { return message.contains(each.error); });
     }
-    if (rewrite != nullptr) relaxed |= mend(parts[2].str(), std::stoul(parts[3].str()), rewrite);
+    if (remedy == remedies.end()) continue;
+    std::optional<std::size_t> line;
+    if (!remedy->is_for_all_lines) line = std::stoul(parts[3].str());
+    relaxed |= mend(parts[2].str(), line, remedy->rewrite);
   }
   // No macro can take `kernel<int, 8>` as one argument. This makes it a function, as in ROCm.
   const std::string as_function = "-DHIP_TEMPLATE_KERNEL_LAUNCH";
@@ -68,6 +98,26 @@ bool Leniency::relax(const std::string& messages) {
     relaxed = true;
   }
   return relaxed;
+}
+
+Words last_resort(const Words& users_flags, int wave_size, const std::string& messages) {
+  Words flags;
+  // The vendors' default. C++20 takes names that programs use, such as `lerp` and `concept`.
+  if (llvm::none_of(users_flags, [](const std::string& flag) { return flag.starts_with("-std="); }))
+    flags.emplace_back("-std=c++17");
+  // Not from the start, since libraries take it to mean that nvcc's own built-ins exist.
+  if (wave_size == 32 && !llvm::Regex("thrust|cub::|cub/").match(messages))
+    flags.emplace_back("-D__NVCC__");
+  return flags;
+}
+
+std::string remark_on(const std::string& messages) {
+  const llvm::Regex nested_launch(
+      "reference to __global__ function '[^']*' in __(global|device)__|"
+      "call to __global__ function from __(global|device)__|"
+      "host/calls.h:[^\n]*call to __host__ function from __(global|device)__");
+  if (!nested_launch.match(messages)) return "";
+  return "kstudy cc: the emulator lacks launches and runtime calls from a kernel\n";
 }
 
 }  // namespace kstudy::emulator

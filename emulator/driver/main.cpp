@@ -7,6 +7,7 @@
 #include "base/user_error.hpp"
 #include "emulator/driver/clang.hpp"
 #include "emulator/driver/compiler.hpp"
+#include "emulator/driver/joining.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -35,8 +36,24 @@ void write_depfile(const Options& options, const std::string& output, const Word
       rule + '\n');
 }
 
-void link(const Options& options, Words words, const std::string& output, const fs::path& log) {
+// A kernel that still lacks something says so when it is launched.
+Words with_joined_device_code(const Options& options, const Words& words, const Cache& cache) {
+  std::optional<Joined> joined = join_sources(options, words, cache.work());
+  if (!joined) return words;
+  try {
+    const Product product = Compiler(joined->options, cache).compile(joined->options.sources[0]);
+    joined->other_link_words.insert(joined->other_link_words.begin(), product.file);
+    return joined->other_link_words;
+  } catch (const BuildFailed& failure) {
+    fmt::print(stderr, "{}kstudy cc: warning: files that share device code do not compile as one\n",
+               failure.messages);
+    return words;
+  }
+}
+
+void link(const Options& options, Words words, const std::string& output, const Cache& cache) {
   words.insert(words.end(), options.link_words.begin(), options.link_words.end());
+  words = with_joined_device_code(options, words, cache);
   // A library keeps its own kernels and inline functions, whatever else is loaded.
   if (options.shared) words.insert(words.end(), {"-shared", "-Wl,-Bsymbolic"});
   if (!options.runtime.empty()) {
@@ -44,7 +61,7 @@ void link(const Options& options, Words words, const std::string& output, const 
                                "-Xlinker", options.runtime.parent_path()});
   }
   words.insert(words.end(), {"-o", output});
-  run_clang(words, log);
+  run_clang(words, cache.work() / "link.log");
 }
 
 void build(const Options& options) {
@@ -62,12 +79,13 @@ void build(const Options& options) {
   }
   Words objects;
   Words inputs;
-  for (const Product& product : compiler.compile_all(options.sources)) {
+  for (const std::string& source : options.sources) {
+    const Product product = compiler.compile(source);
     objects.push_back(product.file);
     inputs.insert(inputs.end(), product.inputs.begin(), product.inputs.end());
   }
   const std::string output = options.output.empty() ? "a.out" : options.output;
-  link(options, objects, output, cache.work() / "link.log");
+  link(options, objects, output, cache);
   write_depfile(options, output, inputs);
 }
 

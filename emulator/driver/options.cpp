@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Regex.h>
 
 #include "base/user_error.hpp"
+#include "emulator/driver/cache.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -21,18 +21,28 @@ bool matches(const std::string& word, const std::string& pattern) {
 constexpr const char* ignored_with_value =
     "--?(x|gencode|generate-code|code|gpu-code|ccbin|compiler-bindir|Xptxas|ptxas-options|Xcudafe|"
     "Xfatbin|Xnvlink|maxrregcount|cudart|rdc|relocatable-device-code|t|threads|diag-suppress|ftz|"
-    "fmad|prec-div|prec-sqrt|rocm-path|hip-path|cuda-path|Werror)";
+    "fmad|prec-div|prec-sqrt|rocm-path|hip-path|cuda-path|Werror|optimize|machine|dopt|keep-dir|"
+    "split-compile|mllvm)";
 constexpr const char* ignored =
     "-O.*|-G|-m64|-MP|-fPI[CE]|-f(no-)?gpu-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)|"
-    "-ffast-math|-Wno-deprecated-gpu-targets|--?(lineinfo|generate-line-info|device-debug|"
-    "use_fast_math|(expt-)?extended-lambda|expt-relaxed-constexpr|res-usage|resource-usage|"
-    "forward-unknown-to-host-compiler|allow-unsupported-compiler|hip-link)";
+    "-ffast-math|-fpermissive|-flto.*|-Wno-deprecated-gpu-targets|--?(lineinfo|generate-line-info|"
+    "device-debug|use_fast_math|(expt-)?extended-lambda|expt-relaxed-constexpr|res-usage|"
+    "resource-usage|forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|hip-link|"
+    "save-temps.*|keep|src-in-ptx|source-in-ptx|restrict|dlto|extra-device-vectorization|"
+    "disable-warnings)";
 constexpr const char* vendor_libraries =
-    "cuda|cudart(_static)?|cudadevrt|cublas|nvToolsExt|amdhip64";
+    "cuda|cudadevrt|culibos|nvToolsExt|amdhip64|roctx64|"
+    "(cudart|(cu|hip|roc)(blas|blas[Ll]t|fft|rand|solver|sparse))(_static)?";
 
 // A toolkit's runtime headers must not hide the emulator's.
 bool is_toolkit(const fs::path& folder) {
   return fs::exists(folder / "crt/host_defines.h") || fs::exists(folder / "hip/amd_detail");
+}
+
+bool calls_openmp(const std::string& source) {
+  const std::string text = contents_of(source);
+  return llvm::Regex("omp_(get_thread_num|set_num_threads)").match(text) &&
+         !llvm::Regex("# *if[^\n]*(OMP|OPENMP)").match(text);
 }
 
 Words split_list(llvm::StringRef list) {
@@ -100,11 +110,11 @@ class Parser {
   }
 
   bool output_flag() {
-    if (matches(word_, "-c|--compile|-dc")) {
+    if (matches(word_, "-c|--compile|-dc|--device-c")) {
       options_.compile_only = true;
     } else if (matches(word_, "--?shared")) {
       options_.shared = true;
-    } else if (matches(word_, "-g[123]?|-ggdb")) {
+    } else if (matches(word_, "-g[123]?|-ggdb|--debug")) {
       options_.debug = true;
     } else if (matches(word_, "--version|-V")) {
       options_.version = true;
@@ -136,8 +146,10 @@ class Parser {
     } else if (takes("--?std")) {
       // The emulator's own headers need C++17.
       flags.push_back(matches(value_, ".*(98|03|0x|11|14)") ? "-std=c++17" : "-std=" + value_);
-    } else if (takes("--?default-stream")) {
-      if (value_ == "per-thread") throw UserError("the emulator lacks --default-stream per-thread");
+    } else if (takes("--?default-stream|-fgpu-default-stream")) {
+      if (value_ == "per-thread") flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM");
+    } else if (takes("-Xclang")) {
+      flags.insert(flags.end(), {"-Xclang", value_});
     } else if (takes("-Xcompiler|--compiler-options")) {
       const Words list = split_list(value_);
       words_.insert(words_.begin() + static_cast<std::ptrdiff_t>(next_), list.begin(), list.end());
@@ -150,7 +162,9 @@ class Parser {
   bool link_flag() {
     Words& words = options_.link_words;
     if (takes("-l|--library")) {
-      if (!matches(value_, vendor_libraries)) words.push_back("-l" + value_);
+      // Clang's code for OpenMP needs clang's library.
+      if (!matches(value_, vendor_libraries))
+        words.push_back(value_ == "gomp" ? "-fopenmp" : "-l" + value_);
     } else if (takes("-L|--library-path")) {
       words.push_back("-L" + value_);
     } else if (takes("-Xlinker|--linker-options")) {
@@ -173,7 +187,7 @@ class Parser {
         word_ == "-Werror" && (next_ == words_.size() || !matches(words_[next_], "[a-z][a-z,-]*"));
     if (!lone_werror && (matches(word_, ignored) || takes(ignored_with_value))) return;
     options_.compile_flags.push_back(word_);
-    if (matches(word_, "-pthread|-fopenmp")) options_.link_words.push_back(word_);
+    if (matches(word_, "-pthread|-fopenmp(=.*)?")) options_.link_words.push_back(word_);
   }
 
   Words words_;
@@ -195,6 +209,11 @@ Options parse_options(Words words) {
   if (options.compile_only && options.sources.size() > 1 && !options.output.empty()) {
     throw UserError(fmt::format("-c with -o takes one source, not {}", options.sources.size()));
   }
+  // `kstudy check` has no flag for it.
+  if (llvm::any_of(options.sources, calls_openmp)) {
+    options.compile_flags.emplace_back("-fopenmp");
+    options.link_words.emplace_back("-fopenmp");
+  }
   return options;
 }
 
@@ -203,8 +222,7 @@ int wave_size_of(const Words& sources) {
   const llvm::Regex hip_call("hip(Malloc|Memcpy|LaunchKernel|DeviceSynchronize)");
   const llvm::Regex cuda_header("^ *# *include *[<\"]cuda", llvm::Regex::Newline);
   const bool is_hip = llvm::any_of(sources, [&](const std::string& source) {
-    const auto file = llvm::MemoryBuffer::getFile(source);
-    const llvm::StringRef text = file ? (*file)->getBuffer() : "";
+    const std::string text = contents_of(source);
     if (cuda_header.match(text)) return source.ends_with(".hip") && hip_header.match(text);
     return source.ends_with(".hip") || hip_header.match(text) || hip_call.match(text);
   });

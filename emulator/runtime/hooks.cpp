@@ -33,9 +33,9 @@ std::string fault_in(const Region& region, bool is_host_copy, std::uintptr_t add
   Region* region = variable != nullptr ? variable : r.device.memory.near(address);
   if (region == nullptr || bytes == 0) return;
   if (access == Access::escape) {
-    if (!region->host_can_access() || !region->holds(address, 1)) return;
-    const std::size_t offset = address - region->begin;
-    return region->definedness.define(offset, std::min(bytes, region->bytes - offset));
+    const bool is_certain = bytes != SIZE_MAX;
+    if (is_certain) r.supervisor->host_wrote(address, r.place_of(site));
+    return r.define(address, bytes);
   }
 
   // The usual case, and a frequent one: with the device idle, nothing can race.

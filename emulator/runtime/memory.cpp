@@ -225,6 +225,7 @@ hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t* pool, int) {
   return host_call(__func__,
                    [&](Runtime& r) { answer(pool) = reinterpret_cast<hipMemPool_t>(&r); });
 }
+hipError_t hipMemPoolTrimTo(hipMemPool_t, std::size_t) { return hipSuccess; }
 hipError_t hipMemPoolSetAttribute(hipMemPool_t, hipMemPoolAttr, void*) { return hipSuccess; }
 
 hipError_t hipDeviceReset() {

@@ -38,7 +38,7 @@ hipDeviceProp_t properties_of(const Limits& limits) {
   p.sharedMemPerBlockOptin = p.sharedMemPerMultiprocessor = p.maxSharedMemoryPerMultiProcessor =
       limits.shared_bytes();
   p.memPitch = INT32_MAX;
-  p.textureAlignment = p.texturePitchAlignment = 512;
+  p.surfaceAlignment = p.textureAlignment = p.texturePitchAlignment = 512;
   p.l2CacheSize = 1 << 20;
   p.clockRate = p.clockInstructionRate = p.memoryClockRate = 1000000;  // kHz, for clock64
   p.memoryBusWidth = 256;
@@ -73,6 +73,23 @@ hipError_t hipRuntimeGetVersion(int* version) {
 }
 hipError_t hipDriverGetVersion(int* version) {
   return constant_answer(__func__, version, CUDART_VERSION);
+}
+
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* preference) {
+  return constant_answer(__func__, preference, hipFuncCachePreferNone);
+}
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* banks) {
+  return constant_answer(__func__, banks, hipSharedMemBankSizeFourByte);
+}
+hipError_t hipDeviceTotalMem(std::size_t* bytes, hipDevice_t) {
+  return constant_answer(__func__, bytes, Memory::total_bytes());
+}
+
+hipError_t hipDeviceGetName(char* name, int room, hipDevice_t device) {
+  return host_call(__func__, [&](Runtime& r) {
+    require_device(device);
+    std::snprintf(&answer(name), std::max(room, 0), "%s", properties_of(r.device.limits).name);
+  });
 }
 
 hipError_t hipSetDevice(int device) {

@@ -53,7 +53,8 @@ hipError_t Runtime::record(Failure failure) {
 
 Stream Runtime::stream(hipStream_t handle) {
   if (handle == hipStreamLegacy) return 0;
-  if (handle == hipStreamPerThread) {
+  if (handle == hipStreamPerThread ||
+      (handle == nullptr && caller_has(HostSite::per_thread_stream))) {
     Stream& own = thread().own_stream;
     return own != 0 ? own : own = device.streams.create(true);
   }
@@ -66,6 +67,13 @@ void Runtime::wait_for(const Clock& clock) {
   if (const hipError_t error = std::exchange(kernel_error, hipSuccess)) {
     throw Failure{error, "waited for a kernel that failed", Failure::Kind::reported};
   }
+}
+
+void Runtime::define(std::uintptr_t address, std::size_t bytes) {
+  Region* region = device.memory.near(address);
+  if (region == nullptr || !region->host_can_access() || !region->holds(address, 1)) return;
+  const std::size_t offset = address - region->begin;
+  region->definedness.define(offset, std::min(bytes, region->bytes - offset));
 }
 
 const Place* Runtime::place_of(const HostSite* site) {

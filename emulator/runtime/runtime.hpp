@@ -63,6 +63,8 @@ class Runtime {
   Call call_on(hipStream_t handle) { return {stream(handle), name_, place_}; }
   // Throws Failure if a kernel has failed since the last wait.
   void wait_for(const Clock& clock);
+  // Notes that the host has written these bytes, as far as they are managed memory.
+  void define(std::uintptr_t address, std::size_t bytes);
   // Empty for a null site.
   const Place* place_of(const HostSite* site);
   // CUDA's name for a HIP call, if the calling file uses those. The text lasts.
@@ -99,6 +101,7 @@ hipError_t host_call(const char* name, Body body) {
 template <class T>
 T& answer(T* pointer) {
   if (pointer == nullptr) throw Failure{hipErrorInvalidValue, "got a null pointer for its result"};
+  runtime().define(address_of(pointer), sizeof(T));  // NOLINT(bugprone-sizeof-expression)
   return *pointer;
 }
 

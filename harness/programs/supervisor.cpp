@@ -14,6 +14,7 @@
 #include "harness/programs/diagnostic.hpp"
 #include "harness/programs/launch_watch.hpp"
 #include "harness/programs/program_report.hpp"
+#include "harness/programs/repeats.hpp"
 #include "reports/counts.hpp"
 #include "reports/json.hpp"
 #include "reports/wording.hpp"
@@ -37,6 +38,13 @@ struct Shown {
   std::string kernel;  // or host_result_name
   bool is_warning;
   std::uint64_t count;
+};
+
+// A finding that is held back.
+struct Hang {
+  std::string kernel;
+  std::size_t finding;
+  const Operation* launch;
 };
 
 Finding with_count(const Found& found) {
@@ -70,7 +78,10 @@ class ProgramSupervisor final : public Supervisor {
   }
 
   bool needs_portable_launches() const override { return false; }
-  bool admits(const Call&) override { return true; }
+  bool admits(const Call& call) override {
+    repeats_.note_work_on(call.stream);
+    return true;
+  }
 
   hipError_t launch(const Call& call, const Launch& launch) override {
     const std::string& name = launch.kernel->name;
@@ -87,10 +98,22 @@ class ProgramSupervisor final : public Supervisor {
         return fmt::format("{} of {} was still running at the time limit", name_of(launcher),
                            short_kernel_name(name));
       });
+    } else if (!completed && !hang_) {
+      hold_back_hang(name, earlier);
     }
     show_news(name);
     if (!completed || kernel.resources.launches == 1) save();
     return completed ? hipSuccess : abandon(earlier);
+  }
+
+  void host_wrote(std::uintptr_t address, const Place* place) override {
+    const Region* region = device_.memory.near(address);
+    if (!may_yet_release_hang() || region == nullptr || !region->host_can_access()) return;
+    refuse(
+        fmt::format("{}: the emulator cannot run a kernel that waits for later host code, as {} "
+                    "seems to for {}",
+                    location_text(device_.findings.all()[hang_->finding].finding),
+                    short_kernel_name(hang_->kernel), name_of(Actor{place})));
   }
 
   void failed(const Failure& failure) override {
@@ -121,7 +144,9 @@ class ProgramSupervisor final : public Supervisor {
         .shared_bytes = launch.kernel->static_shared_bytes + launch.dynamic_shared_bytes,
         .block_threads = static_cast<int>(block_threads),
         .launches = kernel.resources.launches + 1};
-    if (kernel.threads >= counted_threads) return device_.launch(call, launch);
+    if (kernel.threads >= counted_threads) {
+      return repeats_.run_or_recall(launch, [&] { return device_.launch(call, launch); });
+    }
 
     kernel.threads +=
         std::uint64_t{block_threads} * launch.grid[0] * launch.grid[1] * launch.grid[2];
@@ -146,6 +171,23 @@ class ProgramSupervisor final : public Supervisor {
                : hipErrorLaunchFailure;
   }
 
+  // A kernel runs when it is launched, so one that waits for the host seems to hang. That is a
+  // finding only if the host then waits for it without having written anything that it can see.
+  void hold_back_hang(const std::string& kernel, std::size_t earlier_findings) {
+    const std::deque<Found>& all = device_.findings.all();
+    if (all.size() == earlier_findings || all.back().finding.kind != FindingKind::timeout) return;
+    const bool host_has_a_way = std::ranges::any_of(device_.memory.regions(), [](const auto& each) {
+      return each.second.host_can_access() && !each.second.freed;
+    });
+    if (!host_has_a_way) return;
+    hang_ = {kernel, all.size() - 1, &device_.streams.operation_at(device_.streams.now)};
+  }
+
+  bool may_yet_release_hang() const {
+    return hang_ && !is_finishing_ &&
+           device_.streams.host_clock()[hang_->launch->timeline] <= hang_->launch->start;
+  }
+
   void report_unnoticed() {
     for (const Failure& failure : std::exchange(unnoticed_, {})) {
       report_failure(device_.findings, failure, ", and the program does not notice");
@@ -154,16 +196,19 @@ class ProgramSupervisor final : public Supervisor {
 
   void show_news(const std::string& kernel) {
     const std::deque<Found>& all = device_.findings.all();
-    if (shown_.size() == all.size()) return;
+    const std::size_t end = may_yet_release_hang() ? hang_->finding : all.size();
+    if (shown_.size() == end) return;
     std::fflush(stdout);
-    for (std::size_t i = shown_.size(); i < all.size(); ++i) {
+    for (std::size_t i = shown_.size(); i < end; ++i) {
       const Found& found = all[i];
       const bool is_warning =
           found.is_warning || std::ranges::any_of(allowances_, [&](const Allowance& allowance) {
             return allowance.covers(found.finding);
           });
       fmt::print(stderr, "{}", diagnostic(with_count(found), is_warning));
-      shown_.push_back({kernel, is_warning, found.count});
+      const bool was_held = hang_ && i == hang_->finding;
+      shown_.push_back(
+          {was_held ? std::exchange(hang_, {})->kernel : kernel, is_warning, found.count});
     }
     save();
   }
@@ -190,6 +235,7 @@ class ProgramSupervisor final : public Supervisor {
     if (getpid() != process_) return;  // a forked child
     const std::scoped_lock lock(runtime().mutex);
     std::fflush(stdout);
+    is_finishing_ = true;
     report_unnoticed();
     show_news(host_result_name);
     const bool failed = std::ranges::count(shown_, false, &Shown::is_warning) != 0;
@@ -200,6 +246,11 @@ class ProgramSupervisor final : public Supervisor {
       if (found.count == shown_[i].count) continue;
       fmt::print(stderr, "{}: note: this {} happened {} times in all\n",
                  location_text(found.finding), name_of(found.finding.kind), found.count);
+    }
+    for (const auto& [name, count] : repeats_.recalled()) {
+      fmt::print(
+          stderr, "kstudy: note: {} of {} had the same data as an earlier one, and {} not run\n",
+          counted(count, "launch", "es"), short_kernel_name(name), count == 1 ? "was" : "were");
     }
     save();
     if (failed) leave(1);
@@ -242,6 +293,9 @@ class ProgramSupervisor final : public Supervisor {
   std::vector<Failure> unnoticed_;
   std::vector<std::string> leaks_;
   std::string refusal_;
+  Repeats repeats_{device_.memory};
+  std::optional<Hang> hang_;
+  bool is_finishing_ = false;
 };
 
 }  // namespace

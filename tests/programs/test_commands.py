@@ -198,6 +198,84 @@ def test_device_code_may_use_another_file_and_a_bare_register_name(kstudy):
     assert (done.returncode, done.stdout) == (0, "105"), done.stderr
 
 
+def test_objects_and_archives_may_share_device_code(kstudy):
+    write(kstudy, "lib/twice.cu", "__device__ int twice(int n) { return FACTOR * n; }")
+    main = """__device__ int twice(int);
+        __global__ void show() { printf("%d", twice(21)); }
+        int main() { show<<<1, 1>>>(); cudaDeviceSynchronize(); }"""
+    assert kstudy("cc", "-dc", "-DFACTOR=2", "lib/twice.cu").returncode == 0
+    assert kstudy("cc", "-dc", "-save-temps", write(kstudy, "main.cu", main)).returncode == 0
+    subprocess.run(["ar", "rc", "libtwice.a", "twice.o"], cwd=kstudy.folder, check=True)
+    for library in ["twice.o", "libtwice.a"]:
+        assert kstudy("cc", "main.o", library, "-lcublasLt", "-lcurand").returncode == 0
+        assert subprocess.check_output(kstudy.folder / "a.out") == b"42"
+
+
+@pytest.mark.parametrize(("mode", "status"), [("legacy", 0), ("per-thread", 1)])
+def test_a_per_thread_default_stream_does_not_wait_for_others(kstudy, mode, status):
+    source = """__device__ int word;
+        __global__ void set(int n) { word = n; }
+        int main() {
+          cudaStream_t other;
+          cudaStreamCreate(&other);
+          set<<<1, 1, 0, other>>>(1);
+          set<<<1, 1>>>(2);
+        }"""
+    assert kstudy("cc", "--default-stream", mode, write(kstudy, "a.cu", source)).returncode == 0
+    done = subprocess.run(kstudy.folder / "a.out", capture_output=True, text=True)
+    assert done.returncode == done.stderr.count("error: race: ") == status, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("word", "status", "message"),
+    [
+        ("release", 2, "the emulator cannot run a kernel that waits for later host code"),
+        ("wait", 1, "error: timeout: "),
+        ("leave", 1, "error: timeout: "),
+    ],
+)
+def test_a_kernel_hangs_unless_the_host_may_release_it(module_kstudy, word, status, message):
+    source = """__global__ void wait(volatile int* flag) { while (*flag == 0) {} }
+        int main(int, char** words) {
+          volatile int* flag;
+          cudaMallocHost((void**)&flag, sizeof *flag);
+          *flag = 0;
+          wait<<<1, 1>>>(flag);
+          if (*words[1] == 'w') cudaDeviceSynchronize();
+          if (*words[1] != 'l') *flag = 1;
+        }"""
+    done = module_kstudy("check", write(module_kstudy, "flag.cu", source), "--", word)
+    assert done.returncode == status and re.search(f"flag.cu:1:.*{message}", done.stderr)
+    assert done.stderr.count("error: ") == 2 - status, done.stderr
+
+
+def test_a_launch_on_the_same_data_is_not_run_again(kstudy):
+    done = kstudy("check", Path(__file__).parent / "right/repeated_launches.cu")
+    assert done.returncode == 0 and "add  11 launches" in done.stderr, done.stderr
+    assert "2 launches of add had the same data as an earlier one" in done.stderr
+
+
+def test_a_launch_from_a_kernel_is_named_as_out_of_scope(kstudy):
+    source = "__global__ void again() { again<<<1, 1>>>(); }"
+    done = kstudy("check", write(kstudy, "a.cu", source))
+    assert done.returncode == 2 and "a.cu:1:" in done.stderr
+    assert "the emulator lacks launches" in done.stderr
+
+
+def test_amds_own_names(kstudy):
+    source = """#include <hip/hip_complex.h>
+        #include <hip/hip_ext.h>
+        __global__ void square(hipDoubleComplex z) { printf("%g", hipCreal(hipCmul(z, z))); }
+        int main() {
+          hipEvent_t stop;
+          hipEventCreate(&stop);
+          hipExtLaunchKernelGGL(square, 1, 1, 0, 0, nullptr, stop, 0, make_hipDoubleComplex(1, 2));
+          return hipEventSynchronize(stop) != HIP_SUCCESS;
+        }"""
+    done = kstudy("check", write(kstudy, "a.hip", source))
+    assert (done.returncode, done.stdout) == (0, "-3"), done.stderr
+
+
 def test_the_kernel_library_passes_as_a_program_of_two_files(kstudy):
     library = kstudy.source / "tests/library"
     done = kstudy("check", library / "main.cu", library / "calls.cu")

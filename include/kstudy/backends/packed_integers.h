@@ -96,6 +96,10 @@ KSTUDY_DETAIL_EITHER_SIGN(__vabsdiff, abs(x - y))
 #define KSTUDY_DETAIL_FROM_THOSE(n, dot)                                                          \
   template <class = void> __device__ unsigned __vneg##n(unsigned a) { return __vsub##n(0, a); }    \
   template <class = void> __device__ unsigned __vabs##n(unsigned a) { return __vabsdiffs##n(a, 0); } \
+  template <class = void> __device__ unsigned __vnegss##n(unsigned a) { return __vsubss##n(0, a); } \
+  template <class = void> __device__ unsigned __vabsss##n(unsigned a) {                            \
+    return __vmaxs##n(a, __vnegss##n(a));                                                          \
+  }                                                                                                \
   template <class = void> __device__ unsigned __vsadu##n(unsigned a, unsigned b) {                 \
     return dot(__vabsdiffu##n(a, b), 0x01010101U, 0U);                                             \
   }                                                                                                \

@@ -34,12 +34,5 @@ using nv_bfloat162 = __nv_bfloat162;
 #define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
 
 #ifdef KSTUDY_GPU_SOURCE
-KSTUDY_NARROW_ROUNDING(__nv_bfloat16, bfloat16, bf16)
-
-namespace kstudy::emulator {
-template <>
-inline constexpr Atomic atomic_add<__nv_bfloat16> = Atomic::bfloat_add;
-template <>
-inline constexpr Atomic atomic_add<__nv_bfloat162> = Atomic::bfloat_pair_add;
-}  // namespace kstudy::emulator
+KSTUDY_NARROW_DEVICE_CODE(__nv_bfloat16, bfloat16, bf16, bfloat_add, bfloat_pair_add)
 #endif

@@ -39,14 +39,7 @@ using nv_half2 = __half2;
 #define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
 
 #ifdef KSTUDY_GPU_SOURCE
-#include <emulator/device/narrow_rounding.h>
+#include <emulator/device/narrow_floats.h>
 
-KSTUDY_NARROW_ROUNDING(__half, half, f16)
-
-namespace kstudy::emulator {
-template <>
-inline constexpr Atomic atomic_add<__half> = Atomic::float_add;
-template <>
-inline constexpr Atomic atomic_add<__half2> = Atomic::half_pair_add;
-}  // namespace kstudy::emulator
+KSTUDY_NARROW_DEVICE_CODE(__half, half, f16, float_add, half_pair_add)
 #endif

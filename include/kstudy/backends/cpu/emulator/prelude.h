@@ -13,6 +13,15 @@
 #endif
 #if !defined(__HIP__) && !defined(__CUDACC__)
 #define __CUDACC__ 1
+// Programs choose between the interfaces of CUB 2 and CUB 3 by it.
+#if __has_include(<cub/version.cuh>) && !__has_include(<cub/iterator/transform_input_iterator.cuh>)
+#define __CUDACC_VER_MAJOR__ 13
+#define __CUDACC_VER_MINOR__ 0
+#else
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 4
+#endif
+#define __CUDACC_VER_BUILD__ 0
 #endif
 
 // CUB and Thrust would need more of NVTX and of fp8 than the emulator has.
@@ -39,7 +48,10 @@
 #include <utility>
 #ifdef __HIP__
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <memory>
+#include <thread>
 #endif
 
 #include <emulator/device/atomics.h>

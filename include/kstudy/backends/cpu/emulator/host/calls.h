@@ -26,6 +26,10 @@ hipError_t hipDeviceGetLimit(size_t* value, hipLimit_t limit);
 hipError_t hipDeviceSetLimit(hipLimit_t limit, size_t value);
 hipError_t hipDeviceSetCacheConfig(hipFuncCache_t preference);
 hipError_t hipDeviceSetSharedMemConfig(hipSharedMemConfig banks);
+hipError_t hipDeviceGetCacheConfig(hipFuncCache_t* preference);
+hipError_t hipDeviceGetSharedMemConfig(hipSharedMemConfig* banks);
+hipError_t hipDeviceGetName(char* name, int room, hipDevice_t device);
+hipError_t hipDeviceTotalMem(size_t* bytes, hipDevice_t device);
 hipError_t hipDriverGetVersion(int* version);
 hipError_t hipRuntimeGetVersion(int* version);
 hipError_t hipDeviceSynchronize();
@@ -55,6 +59,7 @@ hipError_t hipMemPrefetchAsync(const void* pointer, size_t bytes, int device, hi
 hipError_t hipMemAdvise(const void* pointer, size_t bytes, hipMemoryAdvise advice, int device);
 hipError_t hipStreamAttachMemAsync(hipStream_t stream, void* pointer, size_t bytes = 0, unsigned flags = hipMemAttachSingle);
 hipError_t hipDeviceGetDefaultMemPool(hipMemPool_t* pool, int device);
+hipError_t hipMemPoolTrimTo(hipMemPool_t pool, size_t bytes);
 hipError_t hipMemPoolSetAttribute(hipMemPool_t pool, hipMemPoolAttr attribute, void* value);
 
 // Copies and fills

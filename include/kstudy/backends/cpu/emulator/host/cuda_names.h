@@ -28,8 +28,10 @@
 #define cudaDeviceBlockingSync hipDeviceScheduleBlockingSync
 #define cudaDeviceCanAccessPeer hipDeviceCanAccessPeer
 #define cudaDeviceGetAttribute hipDeviceGetAttribute
+#define cudaDeviceGetCacheConfig hipDeviceGetCacheConfig
 #define cudaDeviceGetDefaultMemPool hipDeviceGetDefaultMemPool
 #define cudaDeviceGetLimit hipDeviceGetLimit
+#define cudaDeviceGetSharedMemConfig hipDeviceGetSharedMemConfig
 #define cudaDeviceGetStreamPriorityRange hipDeviceGetStreamPriorityRange
 #define cudaDeviceLmemResizeToMax hipDeviceLmemResizeToMax
 #define cudaDeviceMapHost hipDeviceMapHost
@@ -53,8 +55,10 @@
 #define cudaEventDestroy hipEventDestroy
 #define cudaEventDisableTiming hipEventDisableTiming
 #define cudaEventElapsedTime hipEventElapsedTime
+#define cudaEventInterprocess hipEventInterprocess
 #define cudaEventQuery hipEventQuery
 #define cudaEventRecord hipEventRecord
+#define cudaEventRecordWithFlags hipEventRecordWithFlags
 #define cudaEventSynchronize hipEventSynchronize
 #define cudaEvent_t hipEvent_t
 #define cudaExtent hipExtent
@@ -75,6 +79,7 @@
 #define cudaFuncGetAttributes hipFuncGetAttributes
 #define cudaFuncSetAttribute hipFuncSetAttribute
 #define cudaFuncSetCacheConfig hipFuncSetCacheConfig
+#define cudaFuncSetSharedMemConfig hipFuncSetSharedMemConfig
 #define cudaGetDevice hipGetDevice
 #define cudaGetDeviceCount hipGetDeviceCount
 #define cudaGetDeviceProperties hipGetDeviceProperties
@@ -107,6 +112,7 @@
 #define cudaMalloc hipMalloc
 #define cudaMalloc3D hipMalloc3D
 #define cudaMallocAsync hipMallocAsync
+#define cudaMallocFromPoolAsync hipMallocFromPoolAsync
 #define cudaMallocHost hipMallocHost
 #define cudaMallocManaged hipMallocManaged
 #define cudaMallocPitch hipMallocPitch
@@ -129,6 +135,7 @@
 #define cudaMemPoolAttr hipMemPoolAttr
 #define cudaMemPoolAttrReleaseThreshold hipMemPoolAttrReleaseThreshold
 #define cudaMemPoolSetAttribute hipMemPoolSetAttribute
+#define cudaMemPoolTrimTo hipMemPoolTrimTo
 #define cudaMemPool_t hipMemPool_t
 #define cudaMemPrefetchAsync hipMemPrefetchAsync
 #define cudaMemcpy hipMemcpy
@@ -213,6 +220,7 @@
 #define cudaStreamSynchronize hipStreamSynchronize
 #define cudaStreamWaitEvent hipStreamWaitEvent
 #define cudaStream_t hipStream_t
+#define cudaSurfaceObject_t hipSurfaceObject_t
 #define cudaTextureAddressMode hipTextureAddressMode
 #define cudaTextureDesc hipTextureDesc
 #define cudaTextureFilterMode hipTextureFilterMode

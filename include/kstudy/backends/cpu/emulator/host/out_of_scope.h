@@ -19,6 +19,7 @@ KSTUDY_BOTH_OUT_OF_SCOPE(StreamBeginCapture, "graphs")
 KSTUDY_BOTH_OUT_OF_SCOPE(StreamEndCapture, "graphs")
 KSTUDY_BOTH_OUT_OF_SCOPE(GraphCreate, "graphs")
 KSTUDY_BOTH_OUT_OF_SCOPE(GraphInstantiate, "graphs")
+KSTUDY_BOTH_OUT_OF_SCOPE(GraphInstantiateWithFlags, "graphs")
 KSTUDY_BOTH_OUT_OF_SCOPE(GraphLaunch, "graphs")
 KSTUDY_BOTH_OUT_OF_SCOPE(GraphExecDestroy, "graphs")
 KSTUDY_BOTH_OUT_OF_SCOPE(GraphDestroy, "graphs")
@@ -37,6 +38,7 @@ enum hipTextureFilterMode { hipFilterModePoint, hipFilterModeLinear };
 enum hipTextureAddressMode { hipAddressModeWrap, hipAddressModeClamp, hipAddressModeMirror, hipAddressModeBorder };
 using hipArray_t = struct hipArray*;
 using hipTextureObject_t = unsigned long long;
+using hipSurfaceObject_t = unsigned long long;
 struct hipChannelFormatDesc { int x, y, z, w; hipChannelFormatKind f; };
 struct hipResourceDesc {
   hipResourceType resType;
@@ -58,6 +60,9 @@ KSTUDY_OUT_OF_SCOPE(hipChannelFormatDesc, cudaCreateChannelDesc, "textures")
 KSTUDY_BOTH_OUT_OF_SCOPE(CreateTextureObject, "textures")
 KSTUDY_BOTH_OUT_OF_SCOPE(DestroyTextureObject, "textures")
 KSTUDY_BOTH_OUT_OF_SCOPE(MallocArray, "textures")
+KSTUDY_BOTH_OUT_OF_SCOPE(Malloc3DArray, "textures")
+KSTUDY_BOTH_OUT_OF_SCOPE(CreateSurfaceObject, "textures")
+KSTUDY_BOTH_OUT_OF_SCOPE(DestroySurfaceObject, "textures")
 KSTUDY_BOTH_OUT_OF_SCOPE(FreeArray, "textures")
 KSTUDY_BOTH_OUT_OF_SCOPE(MemcpyToArray, "textures")
 KSTUDY_BOTH_OUT_OF_SCOPE(Memcpy2DToArray, "textures")

@@ -117,6 +117,25 @@ inline hipError_t hipMemcpyDtoDAsync(void* to, const void* from, size_t bytes, h
 inline hipError_t hipMemsetD8(void* to, unsigned char value, size_t bytes) {
   return hipMemset(to, value, bytes);
 }
+inline hipError_t hipMemsetD8Async(void* to, unsigned char value, size_t bytes, hipStream_t stream = nullptr) {
+  return hipMemsetAsync(to, value, bytes, stream);
+}
+inline hipError_t hipExtMallocWithFlags(void** pointer, size_t bytes, unsigned /*flags*/) {
+  return hipMalloc(pointer, bytes);
+}
+template <class T> hipError_t hipMallocFromPoolAsync(T** pointer, size_t bytes, hipMemPool_t, hipStream_t stream) {
+  return hipMallocAsync((void**)pointer, bytes, stream);
+}
+inline hipError_t hipEventRecordWithFlags(hipEvent_t event, hipStream_t stream = nullptr, unsigned /*flags*/ = 0) {
+  return hipEventRecord(event, stream);
+}
+inline hipError_t hipDeviceGet(hipDevice_t* device, int number) {
+  *device = number;
+  return hipSetDevice(number);
+}
+template <class Kernel> hipError_t hipFuncSetSharedMemConfig(Kernel*, hipSharedMemConfig banks) {
+  return hipDeviceSetSharedMemConfig(banks);
+}
 inline int hipGetStreamDeviceId(hipStream_t) { return 0; }
 // No stream ever captures a graph, so the mode has no effect.
 inline hipError_t hipThreadExchangeStreamCaptureMode(hipStreamCaptureMode*) { return hipSuccess; }

@@ -8,6 +8,7 @@ enum hipError_t {
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the arguments are names
 #define KSTUDY_ERROR(hip, cuda, number) hip = (number), cuda = (number),
 #include <emulator/host/errors.def>
+  HIP_SUCCESS = hipSuccess,
   hipErrorMemoryAllocation = hipErrorOutOfMemory,
   hipErrorInitializationError = hipErrorNotInitialized,
   hipErrorInvalidResourceHandle = hipErrorInvalidHandle,
@@ -31,6 +32,9 @@ enum hipError_t {
   cudaErrorSharedObjectInitFailed = 303, cudaErrorOperatingSystem = 304,
   cudaErrorTooManyPeers = 711, cudaErrorNotPermitted = 800,
   cudaErrorApiFailureBase = 10000,
+  // The error tables of NVIDIA's older samples name these.
+  cudaErrorProfilerNotInitialized = 6, cudaErrorProfilerAlreadyStarted = 7,
+  cudaErrorProfilerAlreadyStopped = 8, cudaErrorInvalidSurface = 37,
   // clang-format on
 };
 
@@ -78,7 +82,7 @@ enum hipStreamCaptureMode {
 inline constexpr unsigned
     hipStreamNonBlocking = 1,
     hipEventDefault = 0, hipEventBlockingSync = 1, hipEventDisableTiming = 2,
-    hipEventDisableSystemFence = 0x20000000,
+    hipEventInterprocess = 4, hipEventDisableSystemFence = 0x20000000,
     hipHostMallocDefault = 0, hipHostMallocPortable = 1, hipHostMallocMapped = 2,
     hipHostMallocWriteCombined = 4, hipHostMallocCoherent = 0x40000000,
     hipHostMallocNonCoherent = 0x80000000,
@@ -87,6 +91,7 @@ inline constexpr unsigned
     hipMemAttachGlobal = 1, hipMemAttachHost = 2, hipMemAttachSingle = 4,
     hipDeviceScheduleAuto = 0, hipDeviceScheduleSpin = 1, hipDeviceScheduleYield = 2,
     hipDeviceScheduleBlockingSync = 4, hipDeviceMapHost = 8, hipDeviceLmemResizeToMax = 16,
+    hipDeviceMallocDefault = 0, hipDeviceMallocFinegrained = 1,
     hipOccupancyDefault = 0;
 // clang-format on
 inline constexpr int hipCpuDeviceId = -1;
@@ -113,6 +118,7 @@ struct hipDeviceProp_t {
   char name[256], gcnArchName[256];
   hipUUID uuid;
   size_t totalGlobalMem, totalConstMem, memPitch, textureAlignment, texturePitchAlignment;
+  size_t surfaceAlignment;
   size_t sharedMemPerBlock, sharedMemPerBlockOptin, reservedSharedMemPerBlock;
   size_t sharedMemPerMultiprocessor, maxSharedMemoryPerMultiProcessor;
   int major, minor, warpSize, multiProcessorCount, regsPerBlock, regsPerMultiprocessor;
@@ -127,6 +133,9 @@ struct hipDeviceProp_t {
       tccDriver;
   int kernelExecTimeoutEnabled, cooperativeMultiDeviceLaunch, computePreemptionSupported;
   int pageableMemoryAccess, directManagedMemAccessFromHost, hostNativeAtomicSupported;
+  int pageableMemoryAccessUsesHostPageTables, canUseHostPointerForRegisteredMem;
+  int globalL1CacheSupported, localL1CacheSupported, singleToDoublePrecisionPerfRatio;
+  int multiGpuBoardGroupID, clusterLaunch;
   int persistingL2CacheMaxSize, accessPolicyMaxWindowSize, pciBusID, pciDeviceID, pciDomainID;
   int maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture3D[3];
   int maxTexture1DLayered[2], maxTexture2DLayered[3];

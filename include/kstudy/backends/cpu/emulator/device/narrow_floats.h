@@ -1,6 +1,7 @@
-// The conversions of the 16-bit types in each rounding mode.
+// What only device code has of the 16-bit types: conversions in each rounding mode, and atomics.
 #pragma once
 
+#include <emulator/device/atomics.h>
 #include <emulator/device/rounding.h>
 
 // clang-format off
@@ -34,9 +35,13 @@
   KSTUDY_NARROW_INTEGERS(T, word, format, r, mode, whole)       \
   __device__ inline T __float2##word##_##r(float a) { return KSTUDY_ROUNDED(convert, format, mode, a, 0, 0); }
 
-#define KSTUDY_NARROW_ROUNDING(T, word, format)                   \
-  KSTUDY_NARROW_INTEGERS(T, word, format, rn, nearest, rint)      \
-  KSTUDY_NARROW_DIRECTED(T, word, format, rz, toward_zero, trunc) \
-  KSTUDY_NARROW_DIRECTED(T, word, format, rd, down, floor)        \
-  KSTUDY_NARROW_DIRECTED(T, word, format, ru, up, ceil)
+#define KSTUDY_NARROW_DEVICE_CODE(T, word, format, add_one, add_pair)           \
+  KSTUDY_NARROW_INTEGERS(T, word, format, rn, nearest, rint)                    \
+  KSTUDY_NARROW_DIRECTED(T, word, format, rz, toward_zero, trunc)               \
+  KSTUDY_NARROW_DIRECTED(T, word, format, rd, down, floor)                      \
+  KSTUDY_NARROW_DIRECTED(T, word, format, ru, up, ceil)                         \
+  namespace kstudy::emulator {                                                  \
+  template <> inline constexpr Atomic atomic_add<T> = Atomic::add_one;          \
+  template <> inline constexpr Atomic atomic_add<T##2> = Atomic::add_pair;      \
+  }
 // clang-format on
