@@ -1,5 +1,6 @@
 #include "emulator/driver/leniency.hpp"
 
+#include <fmt/core.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
@@ -20,14 +21,45 @@ std::string escape_special_registers(std::string line) {
   return line;
 }
 
-// nvcc leaves out the constructor of a shared variable. So does a reference to plain bytes.
-std::string skip_constructor(std::string line) {
-  const llvm::Regex declaration(R"((static +)?__shared__ +([^;=]*[^;=[:alnum:]_]))"
-                                R"(([[:alpha:]_][[:alnum:]_]*) *((\[[^];]*\])*) *;)");
-  if (line.find("_type&>(") != std::string::npos) return line;
-  return declaration.sub(R"(using \3_type = \2\4; alignas(\3_type) __shared__ char )"
-                         R"(\3_[sizeof(\3_type)]; auto& \3 = reinterpret_cast<\3_type&>(\3_);)",
-                         line);
+// "Pair<int, int> a[4], b" has two pieces.
+Words split_declarators(llvm::StringRef text) {
+  Words pieces(1);
+  int depth = 0;
+  for (const char letter : text) {
+    const bool is_outside = depth == 0;
+    depth += static_cast<int>(letter == '<' || letter == '(') -
+             static_cast<int>(letter == '>' || letter == ')');
+    if (letter == ',' && is_outside) {
+      pieces.emplace_back();
+    } else {
+      pieces.back() += letter;
+    }
+  }
+  return pieces;
+}
+
+// nvcc leaves out the constructor of a shared variable. So does a reference to plain bytes, which
+// have the same name in a scope of their own.
+std::string skip_constructors(std::string line) {
+  const llvm::Regex declaration("(static +)?__shared__ +([^;=]*);");
+  const llvm::Regex declarator(
+      R"(^(.*[^[:alnum:]_])?([[:alpha:]_][[:alnum:]_]*) *((\[[^]]*\] *)*) *$)");
+  for (llvm::SmallVector<llvm::StringRef> found; declaration.match(line, &found);) {
+    std::string type;
+    std::string references;
+    for (const std::string& piece : split_declarators(found[2])) {
+      llvm::SmallVector<llvm::StringRef> parts;
+      if (!declarator.match(piece, &parts)) return line;
+      if (type.empty()) type = parts[1];
+      references += fmt::format(
+          "using {0}_type = {1}{2}; auto& {0} = *({{ alignas({0}_type) __attribute__((shared)) "
+          "char "
+          "{0}[sizeof({0}_type)]; reinterpret_cast<{0}_type*>({0}); }});",
+          parts[2].str(), type, parts[3].str());
+    }
+    line.replace(found[0].data() - line.data(), found[0].size(), references);
+  }
+  return line;
 }
 
 // Editors turn the brackets of a launch into `<< <` and `>> >`, which nvcc takes.
@@ -39,8 +71,12 @@ std::string join_brackets(std::string line) {
 
 // Clang takes `alignas` only before the other specifiers.
 std::string put_alignment_first(std::string line) {
-  return llvm::Regex(R"(^([[:space:]]*)([_a-z ]+ )(alignas *\(([^()]|\([^()]*\))*\) *))")
-      .sub(R"(\1\3\2)", line);
+  const llvm::Regex late(R"((^|[;{])([[:space:]]*)([_a-z][_a-z ]* ))"
+                         R"((alignas *\(([^()]|\([^()]*\))*\) *))");
+  // A class has it after its keyword.
+  llvm::SmallVector<llvm::StringRef> parts;
+  while (late.match(line, &parts) && parts[3].contains("__")) line = late.sub(R"(\1\2\4\3)", line);
+  return line;
 }
 
 struct Remedy {
@@ -51,7 +87,7 @@ struct Remedy {
 
 constexpr std::array<Remedy, 4> remedies{{
     {"invalid % escape", escape_special_registers},
-    {"not supported for __shared__ variables", skip_constructor},
+    {"not supported for __shared__ variables", skip_constructors},
     {"an attribute list cannot appear here", put_alignment_first},
     {"expected expression", join_brackets, true},  // a launch may span lines
 }};

@@ -19,6 +19,8 @@ struct Limits {
 
   unsigned wave_size = 32;
   unsigned compute_units = 4;  // few, so that persistent grids stay small
+  // Until a program asks how many there are, its grids may count on as many as a real GPU has.
+  unsigned assumed_compute_units = 0;
 
   // What a kernel can opt in to.
   std::size_t shared_bytes() const { return std::size_t{wave_size == 32 ? 227U : 64U} * 1024; }
@@ -28,6 +30,10 @@ struct Limits {
     const unsigned whole_waves = (threads + wave_size - 1) / wave_size * wave_size;
     return std::min<std::size_t>({resident_threads / whole_waves, resident_blocks,
                                   shared_bytes() / std::max<std::size_t>(shared, 1)});
+  }
+
+  unsigned units_for_resident_blocks() const {
+    return std::max(compute_units, assumed_compute_units);
   }
 };
 

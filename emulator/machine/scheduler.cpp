@@ -24,7 +24,7 @@ class Scheduler {
  public:
   explicit Scheduler(Grid& grid)
       : grid_(grid),
-        room_(grid.device.limits.compute_units *
+        room_(grid.device.limits.units_for_resident_blocks() *
               std::max(grid.device.limits.blocks_that_fit(grid.block_threads, grid.shared_bytes),
                        1U)),
         end_(grid.blocks),

@@ -101,7 +101,7 @@ void check_shared_memory(Runtime& r, const Modules::Function& function, std::siz
 void check_residency(const Limits& limits, const Launch& launch) {
   const double blocks = 1.0 * launch.grid[0] * launch.grid[1] * launch.grid[2];
   const unsigned fit =
-      limits.compute_units *
+      limits.units_for_resident_blocks() *
       limits.blocks_that_fit(threads_of(launch),
                              launch.kernel->static_shared_bytes + launch.dynamic_shared_bytes);
   if (blocks <= fit) return;

@@ -99,6 +99,7 @@ hipError_t hipSetDevice(int device) {
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   return host_call(__func__, [&](Runtime& r) {
     require_device(device);
+    r.device.limits.assumed_compute_units = 0;
     answer(properties) = properties_of(r.device.limits);
   });
 }
@@ -112,6 +113,8 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
 #include <emulator/host/attributes.def>
     };
     if (attribute >= values.size()) throw Failure{hipErrorInvalidValue, "got an unknown attribute"};
+    if (attribute == hipDeviceAttributeMultiprocessorCount)
+      r.device.limits.assumed_compute_units = 0;
     answer(value) = values[attribute];
   });
 }

@@ -50,6 +50,10 @@ Transfer::Side side_of(Runtime& r, const Copy& copy, Rows rows, bool said_device
     }
     return {address, rows.pitch};
   }
+  if (region->space == Space::heap) {
+    throw Failure{hipErrorInvalidValue,
+                  verb + " " + region->name + ", which only kernels can reach"};
+  }
   std::size_t extent = 0;
   if (__builtin_mul_overflow(rows.pitch, copy.height - 1, &extent) ||
       __builtin_add_overflow(extent, copy.width, &extent)) {

@@ -83,21 +83,20 @@ void Repeats::remember(Earlier& earlier, State before) {
   earlier.before = std::move(before);
 }
 
-bool Repeats::run_or_recall(const Launch& launch, const std::function<bool()>& run) {
-  const std::pair key{launch.kernel, shape_and_arguments(launch)};
-  const auto found = earlier_.find(key);
-  if (found == earlier_.end()) {
-    const auto start = std::chrono::steady_clock::now();
-    const bool completed = run();
-    const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
-    if (time.count() > least_seconds && !acts_beyond_memory(*launch.kernel)) {
-      earlier_[key].seconds = time.count();
-    }
-    return completed;
+bool Repeats::run(const Launch& launch, const Execute& execute) {
+  const auto start = std::chrono::steady_clock::now();
+  const bool completed = execute();
+  const std::chrono::duration<double> time = std::chrono::steady_clock::now() - start;
+  if (time.count() > least_seconds && !acts_beyond_memory(*launch.kernel)) {
+    earlier_[{launch.kernel, shape_and_arguments(launch)}].seconds = time.count();
   }
+  return completed;
+}
 
+bool Repeats::run_or_recall(const Launch& launch, const Execute& execute) {
+  const auto found = earlier_.find({launch.kernel, shape_and_arguments(launch)});
+  if (found == earlier_.end() || !is_worth_comparing(found->second)) return run(launch, execute);
   Earlier& earlier = found->second;
-  if (!is_worth_comparing(earlier)) return run();
   State before = state();
   if (before == earlier.before) {
     for (const auto& [begin, bytes] : earlier.outputs) {
@@ -108,7 +107,7 @@ bool Repeats::run_or_recall(const Launch& launch, const std::function<bool()>& r
     return true;
   }
   earlier = {earlier.seconds, earlier.misses + 1};
-  const bool completed = run();
+  const bool completed = execute();
   if (completed) remember(earlier, std::move(before));
   return completed;
 }

@@ -15,8 +15,10 @@ class Repeats {
   explicit Repeats(Memory& memory) : memory_(memory) {}
 
   void note_work_on(Stream stream) { streams_.insert(stream); }
-  // Has the effect of `run`, which returns whether the launch completed.
-  bool run_or_recall(const Launch& launch, const std::function<bool()>& run);
+  // `execute` returns whether the launch completed, and so do these.
+  using Execute = std::function<bool()>;
+  bool run(const Launch& launch, const Execute& execute);
+  bool run_or_recall(const Launch& launch, const Execute& execute);
   // How many launches of each kernel were not run.
   const std::map<std::string, std::uint64_t>& recalled() const { return recalled_; }
 

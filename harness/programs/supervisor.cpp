@@ -67,6 +67,7 @@ std::string variable(const char* name) {
 class ProgramSupervisor final : public Supervisor {
  public:
   explicit ProgramSupervisor(Device& device) : device_(device) {
+    device.limits.assumed_compute_units = Limits::modelled_compute_units;
     unsetenv(report_variable);  // it is not for the program's children
     try {
       allowances_ = parse_allowances(variable(allow_variable));
@@ -144,16 +145,15 @@ class ProgramSupervisor final : public Supervisor {
         .shared_bytes = launch.kernel->static_shared_bytes + launch.dynamic_shared_bytes,
         .block_threads = static_cast<int>(block_threads),
         .launches = kernel.resources.launches + 1};
-    if (kernel.threads >= counted_threads) {
-      return repeats_.run_or_recall(launch, [&] { return device_.launch(call, launch); });
-    }
+    const auto execute = [&] { return device_.launch(call, launch); };
+    if (kernel.threads >= counted_threads) return repeats_.run_or_recall(launch, execute);
 
     kernel.threads +=
         std::uint64_t{block_threads} * launch.grid[0] * launch.grid[1] * launch.grid[2];
     const double start = device_.streams.clock_of(call.stream).modelled_time;
     if (kernel.tally) kernel.tally->engines = {};
     device_.tally.swap(kernel.tally);
-    const bool completed = device_.launch(call, launch);
+    const bool completed = repeats_.run(launch, execute);
     device_.tally.swap(kernel.tally);
     kernel.modelled_time += device_.streams.clock_of(call.stream).modelled_time - start;
     return completed;

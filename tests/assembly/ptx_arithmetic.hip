@@ -84,6 +84,8 @@ __global__ void floats() {
 
 __global__ void conversions() {
   EXPECT(WORD("cvt.rni.s32.f32 %0, %1;", bits(2.5F)) == 2);
+  EXPECT(WORD("cvt.pack.sat.s8.s32.b32 %0, %1, %2, %3;", -2U, 200, 0x12345) == 0x2345fe7f);
+  EXPECT(WORD("cvt.pack.sat.u16.s32 %0, %1, %2;", 70000, -1U) == 0xffff0000);
   EXPECT(WORD("cvt.rmi.s32.f32 %0, %1;", bits(-2.5F)) == -3U);
   EXPECT(WORD("cvt.rzi.u32.f32 %0, %1;", bits(-7.F)) == 0);
   EXPECT(WORD("cvt.rzi.s8.f32 %0, %1;", bits(-1e9F)) == -128U);

@@ -114,6 +114,8 @@ __global__ void matrices() {
          (64 + 2 * n) * 0x10001 + 0x10000);
   EXPECT(WORD("ldmatrix.sync.aligned.m8n8.x1.trans.shared.b16 {%0}, [%1];", at) ==
          (n % 4 * 16 + n / 4) * 0x10001 + 0x80000);
+  EXPECT(WORD("movmatrix.sync.aligned.m8n8.trans.b16 %0, %1;", 2 * n * 0x10001 + 0x10000) ==
+         (n % 4 * 16 + n / 4) * 0x10001 + 0x80000);
 }
 
 __global__ void lanes() {

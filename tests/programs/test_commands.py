@@ -252,7 +252,7 @@ def test_a_kernel_hangs_unless_the_host_may_release_it(module_kstudy, word, stat
 def test_a_launch_on_the_same_data_is_not_run_again(kstudy):
     done = kstudy("check", Path(__file__).parent / "right/repeated_launches.cu")
     assert done.returncode == 0 and "add  11 launches" in done.stderr, done.stderr
-    assert "2 launches of add had the same data as an earlier one" in done.stderr
+    assert "3 launches of add had the same data as an earlier one" in done.stderr
 
 
 def test_a_launch_from_a_kernel_is_named_as_out_of_scope(kstudy):

@@ -8,11 +8,18 @@ inline __host__ __device__ float lerp(float a, float b, float t) { return a + t 
 #define KERNEL __global__
 #endif
 
+template <class T, int start>
+struct Cell {
+  T value = start;
+};
+
 KERNEL void middle(float* out) {
   __shared__ alignas(16) float ends[2];
-  ends[threadIdx.x] = 10 * threadIdx.x;
+  __shared__ Cell<float, 1> weight, copies[2][1];
+  ends[threadIdx.x] = copies[threadIdx.x][0].value = 10 * threadIdx.x;
+  if (threadIdx.x == 1) weight.value = 0.5F;
   __syncthreads();
-  if (threadIdx.x == 0) *out = lerp(ends[0], ends[1], 0.5F);
+  if (threadIdx.x == 0) *out = lerp(ends[0], copies[1][0].value, weight.value);
 }
 
 int main() {

@@ -140,6 +140,14 @@ KSTUDY_INTRINSIC unsigned __mbcnt_lo(unsigned mask, unsigned sum) {
 KSTUDY_INTRINSIC unsigned __mbcnt_hi(unsigned mask, unsigned sum) {
   return __builtin_amdgcn_mbcnt_hi(mask, sum);
 }
+KSTUDY_INTRINSIC float __hip_ds_bpermutef(int byte_index, float value) {
+  return __builtin_bit_cast(float, __hip_ds_bpermute(byte_index, __builtin_bit_cast(int, value)));
+}
+KSTUDY_INTRINSIC float __hip_ds_permutef(int byte_index, float value) {
+  return __builtin_bit_cast(float, __hip_ds_permute(byte_index, __builtin_bit_cast(int, value)));
+}
 #define __hip_ds_swizzle __builtin_amdgcn_ds_swizzle
+#define __hip_ds_swizzlef(value, pattern) \
+  __int_as_float(__hip_ds_swizzle(__float_as_int(value), pattern))
 #define __hip_move_dpp __builtin_amdgcn_mov_dpp
 #endif
