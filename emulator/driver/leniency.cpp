@@ -21,6 +21,16 @@ std::string escape_special_registers(std::string line) {
   return line;
 }
 
+// Clang takes `alignas` only before the other specifiers.
+std::string put_alignment_first(std::string line) {
+  const llvm::Regex late(R"((^|[;{])([[:space:]]*)([_a-z][_a-z ]* ))"
+                         R"((alignas *\(([^()]|\([^()]*\))*\) *))");
+  // A class has it after its keyword.
+  llvm::SmallVector<llvm::StringRef> parts;
+  while (late.match(line, &parts) && parts[3].contains("__")) line = late.sub(R"(\1\2\4\3)", line);
+  return line;
+}
+
 // "Pair<int, int> a[4], b" has two pieces.
 Words split_declarators(llvm::StringRef text) {
   Words pieces(1);
@@ -41,21 +51,22 @@ Words split_declarators(llvm::StringRef text) {
 // nvcc leaves out the constructor of a shared variable. So does a reference to plain bytes, which
 // have the same name in a scope of their own.
 std::string skip_constructors(std::string line) {
-  const llvm::Regex declaration("(static +)?__shared__ +([^;=]*);");
+  const llvm::Regex declaration(R"((alignas *\([^;]*\) *)?(static +)?__shared__ +([^;=]*);)");
   const llvm::Regex declarator(
       R"(^(.*[^[:alnum:]_])?([[:alpha:]_][[:alnum:]_]*) *((\[[^]]*\] *)*) *$)");
+  line = put_alignment_first(line);
   for (llvm::SmallVector<llvm::StringRef> found; declaration.match(line, &found);) {
     std::string type;
     std::string references;
-    for (const std::string& piece : split_declarators(found[2])) {
+    for (const std::string& piece : split_declarators(found[3])) {
       llvm::SmallVector<llvm::StringRef> parts;
       if (!declarator.match(piece, &parts)) return line;
       if (type.empty()) type = parts[1];
       references += fmt::format(
-          "using {0}_type = {1}{2}; auto& {0} = *({{ alignas({0}_type) __attribute__((shared)) "
+          "using {0}_type = {1}{2}; auto& {0} = *({{ {3} alignas({0}_type) __attribute__((shared)) "
           "char "
           "{0}[sizeof({0}_type)]; reinterpret_cast<{0}_type*>({0}); }});",
-          parts[2].str(), type, parts[3].str());
+          parts[2].str(), type, parts[3].str(), found[1].str());
     }
     line.replace(found[0].data() - line.data(), found[0].size(), references);
   }
@@ -67,16 +78,6 @@ std::string join_brackets(std::string line) {
   if (line.find("operator") != std::string::npos) return line;
   line = llvm::Regex("<(( +)<( *)|<( +))<").sub(R"(<<<\2\3\4)", line);
   return llvm::Regex(R"(>(( +)>( *)|>( +))>([[:space:]]*(\(|\\|$)))").sub(R"(>>>\2\3\4\5)", line);
-}
-
-// Clang takes `alignas` only before the other specifiers.
-std::string put_alignment_first(std::string line) {
-  const llvm::Regex late(R"((^|[;{])([[:space:]]*)([_a-z][_a-z ]* ))"
-                         R"((alignas *\(([^()]|\([^()]*\))*\) *))");
-  // A class has it after its keyword.
-  llvm::SmallVector<llvm::StringRef> parts;
-  while (late.match(line, &parts) && parts[3].contains("__")) line = late.sub(R"(\1\2\4\3)", line);
-  return line;
 }
 
 struct Remedy {

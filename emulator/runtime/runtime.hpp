@@ -101,7 +101,8 @@ hipError_t host_call(const char* name, Body body) {
 template <class T>
 T& answer(T* pointer) {
   if (pointer == nullptr) throw Failure{hipErrorInvalidValue, "got a null pointer for its result"};
-  runtime().define(address_of(pointer), sizeof(T));  // NOLINT(bugprone-sizeof-expression)
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): an answer may be a pointer
+  runtime().define(reinterpret_cast<std::uintptr_t>(pointer), sizeof(T));
   return *pointer;
 }
 

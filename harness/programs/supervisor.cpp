@@ -43,8 +43,8 @@ struct Shown {
 // A finding that is held back.
 struct Hang {
   std::string kernel;
-  std::size_t finding;
-  const Operation* launch;
+  std::size_t finding = 0;
+  const Operation* launch = nullptr;  // null if there is none
 };
 
 Finding with_count(const Found& found) {
@@ -99,7 +99,7 @@ class ProgramSupervisor final : public Supervisor {
         return fmt::format("{} of {} was still running at the time limit", name_of(launcher),
                            short_kernel_name(name));
       });
-    } else if (!completed && !hang_) {
+    } else if (!completed && hang_.launch == nullptr) {
       hold_back_hang(name, earlier);
     }
     show_news(name);
@@ -113,8 +113,8 @@ class ProgramSupervisor final : public Supervisor {
     refuse(
         fmt::format("{}: the emulator cannot run a kernel that waits for later host code, as {} "
                     "seems to for {}",
-                    location_text(device_.findings.all()[hang_->finding].finding),
-                    short_kernel_name(hang_->kernel), name_of(Actor{place})));
+                    location_text(device_.findings.all()[hang_.finding].finding),
+                    short_kernel_name(hang_.kernel), name_of(Actor{place})));
   }
 
   void failed(const Failure& failure) override {
@@ -184,8 +184,8 @@ class ProgramSupervisor final : public Supervisor {
   }
 
   bool may_yet_release_hang() const {
-    return hang_ && !is_finishing_ &&
-           device_.streams.host_clock()[hang_->launch->timeline] <= hang_->launch->start;
+    return hang_.launch != nullptr && !is_finishing_ &&
+           device_.streams.host_clock()[hang_.launch->timeline] <= hang_.launch->start;
   }
 
   void report_unnoticed() {
@@ -196,7 +196,7 @@ class ProgramSupervisor final : public Supervisor {
 
   void show_news(const std::string& kernel) {
     const std::deque<Found>& all = device_.findings.all();
-    const std::size_t end = may_yet_release_hang() ? hang_->finding : all.size();
+    const std::size_t end = may_yet_release_hang() ? hang_.finding : all.size();
     if (shown_.size() == end) return;
     std::fflush(stdout);
     for (std::size_t i = shown_.size(); i < end; ++i) {
@@ -206,9 +206,9 @@ class ProgramSupervisor final : public Supervisor {
             return allowance.covers(found.finding);
           });
       fmt::print(stderr, "{}", diagnostic(with_count(found), is_warning));
-      const bool was_held = hang_ && i == hang_->finding;
+      const bool was_held = hang_.launch != nullptr && i == hang_.finding;
       shown_.push_back(
-          {was_held ? std::exchange(hang_, {})->kernel : kernel, is_warning, found.count});
+          {was_held ? std::exchange(hang_, {}).kernel : kernel, is_warning, found.count});
     }
     save();
   }
@@ -294,7 +294,7 @@ class ProgramSupervisor final : public Supervisor {
   std::vector<std::string> leaks_;
   std::string refusal_;
   Repeats repeats_{device_.memory};
-  std::optional<Hang> hang_;
+  Hang hang_;
   bool is_finishing_ = false;
 };
 

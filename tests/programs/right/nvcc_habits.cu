@@ -15,7 +15,7 @@ struct Cell {
 
 KERNEL void middle(float* out) {
   __shared__ alignas(16) float ends[2];
-  __shared__ Cell<float, 1> weight, copies[2][1];
+  __shared__ alignas(16) Cell<float, 1> weight, copies[2][1];
   ends[threadIdx.x] = copies[threadIdx.x][0].value = 10 * threadIdx.x;
   if (threadIdx.x == 1) weight.value = 0.5F;
   __syncthreads();
