@@ -161,3 +161,14 @@ void print_table(std::vector<Result> results) {
   std::printf("\nA call takes the host at most %.1f µs, with its launch.\n",
               std::ranges::max(results, {}, &Result::host_us).host_us);
 }
+
+// Takes [SEED [CASES]] from the command line, calls run(random, number) for each, and prints them.
+template <class Run>
+std::vector<Result> run_cases(int argc, char** argv, Run run) {
+  std::mt19937 random(argc > 1 ? std::atoi(argv[1]) : 2);
+  const int count = std::max(argc > 2 ? std::atoi(argv[2]) : 200, 5);
+  std::vector<Result> results;
+  for (int i = 0; i < count; ++i) results.push_back(run(random, i));
+  print_table(results);
+  return results;
+}

@@ -78,23 +78,19 @@ class Bench {
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::mt19937 random(argc > 1 ? std::atoi(argv[1]) : 2);
-  const int count = std::max(argc > 2 ? std::atoi(argv[2]) : 200, 5);
   Bench bench;
-  std::vector<Result> results;
-  for (int i = 0; i < count; ++i) {
-    results.push_back(i % 5 == 0   ? bench.run<std::uint8_t>(random, "u8")
-                      : i % 5 == 1 ? bench.run<std::uint16_t>(random, "u16")
-                      : i % 5 == 2 ? bench.run<float>(random, "f32")
-                      : i % 5 == 3 ? bench.run<double>(random, "f64")
-                                   : bench.run<double2>(random, "c128"));
-  }
-  print_table(results);
+  const auto results = run_cases(argc, argv, [&](std::mt19937& random, int i) {
+    return i % 5 == 0   ? bench.run<std::uint8_t>(random, "u8")
+           : i % 5 == 1 ? bench.run<std::uint16_t>(random, "u16")
+           : i % 5 == 2 ? bench.run<float>(random, "f32")
+           : i % 5 == 3 ? bench.run<double>(random, "f64")
+                        : bench.run<double2>(random, "c128");
+  });
 
   std::puts("\n| type | worst | median |\n| --- | --- | --- |");
   for (int type = 0; type < 5; ++type) {
     std::vector<double> shares;
-    for (int i = type; i < count; i += 5) shares.push_back(results[i].share());
+    for (std::size_t i = type; i < results.size(); i += 5) shares.push_back(results[i].share());
     std::ranges::sort(shares);
     const std::string name = results[type].name.substr(0, results[type].name.find(' '));
     std::printf("| %s | %.1f%% | %.1f%% |\n", name.c_str(), shares[0], shares[shares.size() / 2]);

@@ -109,16 +109,11 @@ class Bench {
 }  // namespace
 
 int main(int argc, char** argv) {
-  std::mt19937 random(argc > 1 ? std::atoi(argv[1]) : 2);
-  const int count = std::max(argc > 2 ? std::atoi(argv[2]) : 200, 5);
   Bench bench;
-  std::vector<Result> results;
-  for (int i = 0; i < count; ++i) {
-    results.push_back(i % 4 == 0   ? bench.run_any_operation<__half>(random, "f16")
-                      : i % 4 == 1 ? bench.run_any_operation<float>(random, "f32")
-                      : i % 4 == 2 ? bench.run_any_operation<std::int32_t>(random, "i32")
-                                   : bench.run_any_operation<double>(random, "f64"));
-  }
-
-  print_table(results);
+  run_cases(argc, argv, [&](std::mt19937& random, int i) {
+    return i % 4 == 0   ? bench.run_any_operation<__half>(random, "f16")
+           : i % 4 == 1 ? bench.run_any_operation<float>(random, "f32")
+           : i % 4 == 2 ? bench.run_any_operation<std::int32_t>(random, "i32")
+                        : bench.run_any_operation<double>(random, "f64");
+  });
 }

@@ -94,6 +94,37 @@ def test_a_spread_of_shapes_and_axes_is_reduced(kstudy, seed):
 
 
 @pytest.mark.parametrize(
+    ("shape", "axes", "dtype", "op", "offset"),
+    [
+        ("3x20000", "1", "f32", "sum", 0),
+        ("3x20011", "1", "bf16", "argmin", 3),
+        ("23x3x1021", "0,2", "f16", "min", 1),
+        ("700x192", "0", "i32", "min", 0),
+        ("2x301x587", "1", "f16", "argmax", 5),
+        ("3x5x331x7x3", "0,2,4", "i64", "sum", 1),
+        ("9001x3", "0", "f64", "argmin", 1),
+    ],
+)
+def test_more_terms_than_fit_in_a_tile_are_reduced(kstudy, shape, axes, dtype, op, offset):
+    values = "exact" if op == "sum" else "random"
+    run_tuned(kstudy, shape, axes, dtype, op, values, "--offset", offset)
+
+
+@pytest.mark.parametrize("op", ["argmin", "argmax"])
+@pytest.mark.parametrize("axis", [0, 1])
+def test_the_first_tie_zero_and_nan_win_among_many_terms(kstudy, op, axis):
+    sign = 1 if op == "argmax" else -1
+    rows = np.full((5, 9001), -sign, np.float16)
+    rows[0, [4100, 4101, 6100, 9000]] = sign
+    rows[1, [77, 5000]] = [-0.0 * sign, 0.0 * sign]
+    rows[2, [3, 8000, 8990]] = [sign * np.inf, NAN, NAN]
+    rows[3] = -sign * np.inf
+    rows[4, -1] = 0
+    array = rows if axis == 1 else np.ascontiguousarray(rows.T)
+    assert reduced(kstudy, op, array, str(axis)).tolist() == [4100, 77, 8000, 0, 9000]
+
+
+@pytest.mark.parametrize(
     ("shape", "axes"), [("512x32", "1"), ("64x256", "1"), ("64x256", "0"), ("512x16x2", "1")]
 )
 def test_round_sides_cause_few_bank_conflicts(kstudy, shape, axes):

@@ -69,9 +69,15 @@ def test_wrong_axes_get_one_line(kstudy, shape, axes, message):
     [
         ("transpose/aligned.hpp", "f32", "8x16x4x32", "2,3,0,1"),
         ("transpose/aligned.hpp", "f16", "64x64x2", "1,0,2"),
+        ("transpose/aligned.hpp", "f32", "3x56x72", "0,2,1"),
+        ("transpose/aligned.hpp", "f16", "80x3x112", "2,1,0"),
+        ("bytes/load.hpp", "u8", "11x59x233", "2,1,0"),
+        ("bytes/load.hpp", "u8", "3x101x3x5x37", "0,4,2,3,1"),
+        ("bytes/load.hpp", "u8", "5x64x2x7x32", "2,4,3,0,1"),
         ("permute/direct.hpp", "f16", "400x45x64", "1,0,2"),
         ("permute/direct.hpp", "u8", "5x7x9", "2,1,0"),
-        ("permute/runs.hpp", "f16", "99x23x63", "1,0,2"),
+        ("permute/direct.hpp", "f16", "99x23x63", "1,0,2"),
+        ("permute/runs.hpp", "f16", "99x207x7", "1,0,2"),
         ("permute/runs.hpp", "f32", "70x40x50", "0,2,1"),
     ],
 )

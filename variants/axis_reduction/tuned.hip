@@ -1,5 +1,5 @@
-// The library's reduction: tiles go through shared memory, so every shape is read in whole vectors.
-// Its kernel is in include/kstudy/ops/reduce/axes.hpp.
+// The library's reduction: every shape is read in whole vectors, and reduced in registers or in
+// shared memory. include/kstudy/ops/reduce/axes.hpp picks one of its two kernels.
 #include <kstudy/axis_reduction.hpp>
 #include <kstudy/ops/reduce.hpp>
 
@@ -19,4 +19,4 @@ void launch(const kstudy::AxisReduction<T, Op>& p, kstudy::Gpu& gpu) {
 }  // namespace
 
 KSTUDY_VARIANT(axis_reduction, tuned, launch,
-               "Tiles in shared memory, results joined in a fixed order");
+               "Whole vectors for any axes, results joined in a fixed order");

@@ -17,6 +17,11 @@ inline unsigned even_piece(std::size_t length, unsigned most, unsigned step,
   return ceil_div(steps, pieces) * step;
 }
 
+// The share of its pieces that a side fills, the last one being short.
+inline float filled(std::size_t side, std::size_t piece) {
+  return static_cast<float>(side) / (ceil_div(side, piece) * piece);
+}
+
 // Divides by a tile's side, which only the host knows, with one multiplication instead of about
 // twenty instructions. Exact while dividend x divisor stays under 2^31.
 struct Divisor {
@@ -50,6 +55,23 @@ struct LongDivisor {
 #else
     return std::uint64_t{dividend} * reciprocal >> (31 + shift);
 #endif
+  }
+};
+
+// A flat index's coordinate on one axis.
+struct Coordinate {
+  LongDivisor inner, size;
+
+  Coordinate(std::size_t inner_count = 1, std::size_t axis_size = 1)
+      : inner(inner_count), size(axis_size) {}
+
+  __device__ __forceinline__ unsigned of(unsigned index) const {
+    const unsigned outer = inner.divide(index);
+    return outer - size.divide(outer) * size.value;
+  }
+
+  __device__ __forceinline__ bool is_last(unsigned index) const {
+    return of(index) + 1 == size.value;
   }
 };
 

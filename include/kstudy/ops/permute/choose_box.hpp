@@ -17,10 +17,6 @@ float loss(const BoxMaker<T>& maker, const Box& box) {
   const auto misaligned = [](std::uint64_t starts, unsigned unit) {
     return 1 - static_cast<float>(1 << std::countr_zero(starts * sizeof(T) | unit)) / unit;
   };
-  // The last box along a cut axis is not full.
-  const auto filled = [](unsigned size, unsigned side) {
-    return static_cast<float>(size) / (ceil_div(size, side) * side);
-  };
   const float row = box.row_length * sizeof(T), run = box.run_length() * sizeof(T);
   const float line = static_cast<float>(box.line_length()) * sizeof(T);
 

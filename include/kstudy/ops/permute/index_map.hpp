@@ -57,17 +57,4 @@ class IndexMap {
   Term terms_[30]{};
 };
 
-// A flat index's coordinate on one axis.
-struct Coordinate {
-  LongDivisor inner, size;
-
-  Coordinate(std::size_t inner_count = 1, std::size_t axis_size = 1)
-      : inner(inner_count), size(axis_size) {}
-
-  __device__ __forceinline__ unsigned of(unsigned index) const {
-    const unsigned outer = inner.divide(index);
-    return outer - size.divide(outer) * size.value;
-  }
-};
-
 }  // namespace kstudy::ops::detail::permutation

@@ -29,11 +29,13 @@ struct Layout {
     }
   }
 
-  std::int64_t count() const {
+  std::int64_t out_stride(int axis) const {
     std::int64_t product = 1;
-    for (int a = 0; a < rank; ++a) product *= axes[a].size;
+    for (int a = 0; a < axis; ++a) product *= axes[a].size;
     return product;
   }
+
+  std::int64_t count() const { return out_stride(rank); }
 
   // The source's elements lie at offsets in [begin(), end()).
   std::int64_t begin() const { return reach(true); }

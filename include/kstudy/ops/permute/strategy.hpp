@@ -2,22 +2,23 @@
 #pragma once
 
 #include <kstudy/ops/permute/direct.hpp>
+#include <kstudy/ops/permute/matrices.hpp>
 #include <kstudy/ops/permute/tiled.hpp>
-#include <kstudy/ops/transpose/strategy.hpp>
 
 namespace kstudy::ops::detail::permutation {
 
 template <class T>
 bool suits_direct(const Layout& layout, const DenseAxes& dense, const Target& gpu) {
-  // Filling tables takes the tiled kernel about 1 us. On an H100, with 132 compute units, it makes
-  // up for that from some 150,000 elements on.
-  if (layout.count() <= 1024 * gpu.compute_units) return true;
+  // Filling tables takes the tiled kernel over 1 us. On an H100, with 132 compute units, it makes
+  // up for that from some 150,000 elements on, or ten times as many if sectors stay whole.
+  const std::size_t kept =
+      layout.rank > 0 && layout.axes[0].stride == 1 ? layout.axes[0].size * sizeof(T) : 1;
+  if (layout.count() <= (kept >= 32 ? 10 : 1) * 1024 * gpu.compute_units) return true;
   // A view's rows may be shorter than a sector, or span more vectors than a Row can count.
   if (dense.length < sector_length<T>) return true;
   if ((layout.end() - layout.begin()) / Vector<T>::length >= UINT32_MAX - 2) return true;
   // Where rows stay whole and are aligned or long, going without a tile gains 1 to 4% on an H100.
   // On shorter ones, or with smaller elements, it loses up to half.
-  const std::size_t kept = layout.axes[0].stride == 1 ? layout.axes[0].size * sizeof(T) : 1;
   return sizeof(T) >= 8 && (kept % 128 == 0 || kept >= 1024);
 }
 
@@ -49,9 +50,17 @@ Status choose_strategy(T* out, const T* in, const Layout& layout, const Target& 
     return status;
   }
 
+  if (const auto stack = as_aligned_stack(out, in, layout)) {
+    if (const auto launcher = choose_tile<T>(*stack, gpu)) return launcher(out, in, *stack, gpu);
+  }
   const DenseAxes dense(layout);
-  return suits_direct<T>(layout, dense, gpu) ? launch_direct(out, in, layout, gpu)
-                                             : launch_tiled(out, in, layout, dense, gpu);
+  if (suits_direct<T>(layout, dense, gpu)) return launch_direct(out, in, layout, gpu);
+  if constexpr (sizeof(T) == 1) {
+    if (const auto matrices = as_matrices(layout, dense)) {
+      return transposition::bytes::launch_bytes(out, in, *matrices, gpu);
+    }
+  }
+  return launch_tiled(out, in, layout, dense, gpu);
 }
 
 }  // namespace kstudy::ops::detail::permutation

@@ -21,9 +21,19 @@ struct AlignedTile {
   static constexpr unsigned width = Across * Vector<T>::length;
 };
 
+// Matrices of one shape whose rows need not follow one another, as in a permute of three axes. The
+// strides count elements.
+struct Stack {
+  static constexpr std::ptrdiff_t max_matrices = 65535;  // a grid's height
+
+  std::ptrdiff_t rows, cols;
+  std::ptrdiff_t in_row = cols, out_row = rows;
+  std::ptrdiff_t matrices = 1, in_matrix = 0, out_matrix = 0;
+};
+
 template <class T, unsigned Threads, unsigned Across, unsigned Items>
-__global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::ptrdiff_t rows,
-                                                   std::ptrdiff_t cols, TileOrder order) {
+__global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, Stack stack,
+                                                   TileOrder order) {
   constexpr unsigned length = Vector<T>::length;
   constexpr unsigned width = Across * length;
   constexpr unsigned height = Threads / Across * Items;
@@ -37,7 +47,10 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::ptr
   __shared__ Vector<T> tile[width][down];
   const auto slot = [](unsigned col, unsigned vector) { return vector ^ (col / length % 8); };
 
+  const std::ptrdiff_t rows = stack.rows, cols = stack.cols;
   const auto [top, left] = order.corner(height, width);
+  in += blockIdx.y * stack.in_matrix;
+  out += blockIdx.y * stack.out_matrix;
 
   const unsigned x = threadIdx.x % Across * length;  // coalesces the loads
   const unsigned y = threadIdx.x / Across;
@@ -45,7 +58,7 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::ptr
     Vector<T> loaded[Items];
 #pragma unroll
     for (unsigned item = 0; item < Items; ++item) {
-      loaded[item] = load(in + (top + y * Items + item) * cols + left + x);
+      loaded[item] = load(in + (top + y * Items + item) * stack.in_row + left + x);
     }
 #pragma unroll
     for (unsigned j = 0; j < length; ++j) {
@@ -65,16 +78,18 @@ __global__ __launch_bounds__(Threads) void aligned(T* out, const T* in, std::ptr
   for (unsigned item = 0; item < Items; ++item) {
     const unsigned col = (item * Threads + threadIdx.x) / down;
     if (row < rows && left + col < cols) {
-      store(out + (left + col) * rows + row, tile[col][slot(col, vector)]);
+      store(out + (left + col) * stack.out_row + row, tile[col][slot(col, vector)]);
     }
   }
 }
 
 template <class Shape, class T>
-Status launch_aligned(const Matrix<T>& p, const Target& gpu) {
-  const TileOrder order = order_tiles(p, gpu, Shape::height, Shape::template width<T>);
-  return launch(aligned<T, Shape::threads, Shape::across, Shape::items>, order.tiles,
-                Shape::threads, gpu.stream, p.out, p.in, p.rows, p.cols, order);
+Status launch_aligned(T* out, const T* in, const Stack& stack, const Target& gpu) {
+  const Matrix<T> first{in, out, std::size_t(stack.rows), std::size_t(stack.cols)};
+  const TileOrder order = order_tiles(first, gpu, Shape::height, Shape::template width<T>);
+  return launch(aligned<T, Shape::threads, Shape::across, Shape::items>,
+                dim3(order.tiles, stack.matrices), Shape::threads, gpu.stream, out, in, stack,
+                order);
 }
 
 }  // namespace kstudy::ops::detail::transposition

@@ -46,9 +46,11 @@ struct Best<16> : Best<4> {
   using Small = Large;
 };
 
-// A matrix is small up to this many bytes a compute unit. On an H100 the small tile took f32
-// 1024x1024 from 6.2 to 5.9 us, and lost 1% at 4096x4096.
-constexpr std::size_t small_bytes_per_unit = 64 * 1024;
+// On an H100 the small tile took f32 1024x1024 from 6.2 to 5.9 us, gained 2% at 16 MiB, and lost 1%
+// at 4096x4096.
+inline bool is_small(std::size_t bytes, const Target& gpu) {
+  return bytes <= std::size_t{128 << 10} * gpu.compute_units;
+}
 
 // T is one of Bits.
 template <class T, class With = Best<sizeof(T)>>
@@ -56,15 +58,17 @@ Status choose_strategy(const Matrix<T>& p, const Target& gpu) {
   if (p.rows == 0 || p.cols == 0) return success;
   using Large = typename With::Large;
   using Scatter = typename With::Scatter;
-  const bool small = p.rows * p.cols * sizeof(T) <= small_bytes_per_unit * gpu.compute_units;
+  const bool small = is_small(p.rows * p.cols * sizeof(T), gpu);
   const bool fills_a_tile = p.rows >= Large::height && p.cols >= Large::template width<T>;
   const bool aligned = fills_a_tile && rows_aligned(p.in, p.cols, sector_length<T>) &&
                        rows_aligned(p.out, p.rows, sector_length<T>);
 
-  if (aligned && small) return launch_aligned<typename With::Small>(p, gpu);
-  if (aligned) return launch_aligned<Large>(p, gpu);
+  const Stack one{std::ptrdiff_t(p.rows), std::ptrdiff_t(p.cols)};
+  if (aligned && small) return launch_aligned<typename With::Small>(p.out, p.in, one, gpu);
+  if (aligned) return launch_aligned<Large>(p.out, p.in, one, gpu);
   if constexpr (sizeof(T) == 1) {
-    if (bytes::suits(p)) return bytes::launch_bytes(p, gpu);
+    if (bytes::suits(p))
+      return bytes::launch_bytes(p.out, p.in, bytes::one_matrix(p.rows, p.cols), gpu);
   }
   if (suits_scatter<Scatter>(p)) return launch_scatter<Scatter>(p, gpu);
   return launch_gather<typename With::Gather>(p, gpu);

@@ -22,6 +22,8 @@ struct Problem {
   std::size_t terms = 1;  // of each output
   unsigned element_bytes = 0;
   std::uintptr_t address = 0;  // of the input
+
+  std::size_t bytes() const { return outputs * terms * element_bytes; }
 };
 
 // Where the problem has no kept axis or no reduced one, it gets an outermost one of side 1.

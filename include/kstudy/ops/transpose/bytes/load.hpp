@@ -1,123 +1,118 @@
 // A thread takes an aligned word from each of four rows, and joins each with the next lane's to get
 // the same four columns of all. It transposes that square in registers.
 //
-//              lane 0      lane 1      lane 2          lane 0 after `cut`
+//              lane 0      lane 1      lane 2          lane 0 after the cut
 //   lead 0   |a0 a1 a2 a3|a4 a5 a6 a7|a8 ..            a0 a1 a2 a3
 //   lead 1   | . b0 b1 b2|b3 b4 b5 b6|b7 ..            b0 b1 b2 b3
 //   lead 2   | .  . c0 c1|c2 c3 c4 c5|c6 ..            c0 c1 c2 c3
 //   lead 3   | .  .  . d0|d1 d2 d3 d4|d5 ..            d0 d1 d2 d3
 #pragma once
 
-#include <kstudy/ops/transpose/bytes/columns.hpp>
+#include <kstudy/ops/transpose/bytes/tile.hpp>
 
 namespace kstudy::ops::detail::transposition::bytes {
 
-// Some rows of the input, read in aligned words. No load is skipped or tested: one from outside is
-// redirected to the last whole word. So a part of a word at either end of the input is left wrong.
-struct Band {
-  const Byte* first_word;
-  int origin;  // of the first row, from that word
-  unsigned last_word;
-
-  __device__ __forceinline__ Band(const Byte* in, const Place& at, int first_row, int row_count) {
-    const Byte* const start = in + static_cast<std::ptrdiff_t>(first_row) * at.cols;
-    origin = misalignment(start, 0, 4);
-    if (first_row == 0 && origin != 0) origin -= 4;
-    first_word = start - origin;
-    // One more row completes the last word.
-    const unsigned rows = min(row_count + 1, at.rows - first_row);
-    last_word = (origin + rows * at.cols) / 4 * 4 - 4;
-  }
-
-  // The offset counts from first_word, and is huge if it is negative.
-  __device__ __forceinline__ Word load(unsigned offset) const {
-    const Byte* const from = first_word + min(offset, last_word);
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
-    Word word;  // with the hint of vector.hpp
-    asm volatile("ld.global.nc.L2::128B.u32 %0, [%1];" : "=r"(word) : "l"(from));
-    return word;
-#else
-    return *reinterpret_cast<const Word*>(from);
-#endif
-  }
+struct alignas(16) Rows {
+  const Word* first_words[max_threads];
+  Word leads[max_threads / 4];         // a byte for each
+  static constexpr Byte replaced = 4;  // in place of a lead
 };
 
+// Where a row of the tile starts in the input.
+__device__ __forceinline__ std::int64_t row_start(const Plan& plan, Place at, unsigned number) {
+  const Matrices& m = plan.matrices;
+  const int rows = m.rows.count(), row = at.top + number - plan.halo;
+  return m.matrices_in(at.matrix) + m.rows(row < 0 ? rows + row : row) + at.left -
+         (row < 0 ? m.chained_stride : 0);
+}
+
+// A row whose words cross an end of the input is replaced by another, as is one below the matrix,
+// so that no load needs a test. Returns whether this thread's row must be mended.
+__device__ __forceinline__ bool list_rows(Rows& rows, const Byte* in, const Plan& plan, Place at) {
+  const Matrices& m = plan.matrices;
+  const std::int64_t start = row_start(plan, at, threadIdx.x);
+  const unsigned lead = misalignment(in, start, 4);
+  const bool exists = at.top + threadIdx.x < m.rows.count() + plan.halo;
+  const bool inside =
+      exists && start - lead >= m.begin && start - lead + 4 * plan.row_words <= m.end;
+  const std::int64_t first = inside ? start - lead : m.begin + 4 - misalignment(in, m.begin, 4);
+  rows.first_words[threadIdx.x] = reinterpret_cast<const Word*>(in + first);
+  reinterpret_cast<Byte*>(rows.leads)[threadIdx.x] = exists && !inside ? Rows::replaced : lead;
+  return exists && !inside;
+}
+
+// Loads the rows that were replaced, a byte at a time. Each thread mends what it wrote itself.
+__device__ __forceinline__ void mend_rows(Columns tile, const Rows& rows, const Byte* in,
+                                          const Plan& plan, Place at) {
+  const unsigned first_row = threadIdx.x / 32 * 32, col = threadIdx.x % 32 * 4;
+  unsigned replaced = 0;
+#pragma unroll
+  for (unsigned i = 0; i < 32; ++i) {
+    replaced |= (rows.leads[(first_row + i) / 4] >> i % 4 * 8 & Rows::replaced) != 0 ? 1U << i : 0;
+  }
+#pragma unroll 1
+  for (; replaced != 0; replaced &= replaced - 1) {
+    const unsigned row = first_row + __ffs(replaced) - 1;
+    const std::int64_t start = row_start(plan, at, row) + col;
+    Byte loaded[4];
+#pragma unroll
+    for (int j = 0; j < 4; ++j) {
+      const bool inside = start + j >= plan.matrices.begin && start + j < plan.matrices.end;
+      loaded[j] = inside ? in[start + j] : 0;
+    }
+#pragma unroll
+    for (int j = 0; j < 4; ++j) tile.byte(16 * tile.first_vector(col + j) + row) = loaded[j];
+  }
+}
+
+__device__ __forceinline__ Word load_word(const Word* from) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 750
+  Word word;  // with the hint of vector.hpp
+  asm volatile("ld.global.nc.L2::128B.u32 %0, [%1];" : "=r"(word) : "l"(from));
+  return word;
+#else
+  return *from;
+#endif
+}
+
 // Interleaves bytes, then pairs. A selector's digits pick bytes, the lowest from the right.
-template <int Height>
-__device__ __forceinline__ void transpose_square(Columns<Height>& tile, int down,
-                                                 const Word (&row)[4]) {
-  const int lane = threadIdx.x % 32;
-  const Word upper_left = __byte_perm(row[0], row[1], 0x5140);
-  const Word upper_right = __byte_perm(row[0], row[1], 0x7362);
-  const Word lower_left = __byte_perm(row[2], row[3], 0x5140);
-  const Word lower_right = __byte_perm(row[2], row[3], 0x7362);
-  tile.words[0][lane][down] = __byte_perm(upper_left, lower_left, 0x5410);
-  tile.words[1][lane][down] = __byte_perm(upper_left, lower_left, 0x7632);
-  tile.words[2][lane][down] = __byte_perm(upper_right, lower_right, 0x5410);
-  tile.words[3][lane][down] = __byte_perm(upper_right, lower_right, 0x7632);
+__device__ __forceinline__ void transpose_square(Word (&words)[4]) {
+  const Word upper_left = __byte_perm(words[0], words[1], 0x5140);
+  const Word upper_right = __byte_perm(words[0], words[1], 0x7362);
+  const Word lower_left = __byte_perm(words[2], words[3], 0x5140);
+  const Word lower_right = __byte_perm(words[2], words[3], 0x7362);
+  words[0] = __byte_perm(upper_left, lower_left, 0x5410);
+  words[1] = __byte_perm(upper_left, lower_left, 0x7632);
+  words[2] = __byte_perm(upper_right, lower_right, 0x5410);
+  words[3] = __byte_perm(upper_right, lower_right, 0x7632);
 }
 
-template <int Height>
-__device__ __forceinline__ void load_tile(Columns<Height>& tile, const Byte* in, const Place& at) {
-  constexpr int items = Height / sector;
-  const int group = threadIdx.x / 32;
-  const unsigned cols = at.cols;
-  const unsigned col = at.left + 4 * min(static_cast<int>(threadIdx.x % 32), (at.width + 3) / 4);
-  const bool wraps = at.top == 0;
-  const Band halo(in, at, (wraps ? at.rows : at.top) - sector, at.halo);
-  const Band body(in, at, at.top, at.height);
-
-  // All are in flight before the first is used. A halo that wraps starts a column early, which can
-  // take a 33rd word, so there each thread loads the next word itself.
-  Word above[4][2], loaded[items][4];
-  unsigned above_leads[4], leads[4];  // rows that are four apart have the same
+// Each 32 lanes take 32 rows. All loads are in flight while `meanwhile` runs.
+template <class Meanwhile>
+__device__ __forceinline__ void load_tile(Columns tile, const Rows& rows, const Plan& plan,
+                                          Meanwhile meanwhile) {
+  const unsigned lane = threadIdx.x % 32, first_row = threadIdx.x / 32 * 32;
+  const unsigned word = min(lane, plan.row_words - 1);
+  Word squares[8][4];
 #pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    const unsigned start = (4 * group + i) * cols + col;
-    const unsigned halo_start = halo.origin + start - (wraps ? 1 : 0);
-    above_leads[i] = halo_start % 4;
-    above[i][0] = halo.load(halo_start / 4 * 4);
-    above[i][1] = halo.load((halo_start + 3) / 4 * 4);
-
-    const unsigned body_start = body.origin + start;
-    leads[i] = body_start % 4;
-#pragma unroll
-    for (int item = 0; item < items; ++item) {
-      loaded[item][i] = body.load(body_start / 4 * 4 + item * sector * cols);
-    }
+  for (unsigned i = 0; i < 32; ++i) {
+    squares[i / 4][i % 4] = load_word(rows.first_words[first_row + i] + word);
   }
-
-  Word row[4];
+  meanwhile();
 #pragma unroll
-  for (int i = 0; i < 4; ++i) row[i] = cut(above[i][0], above[i][1], above_leads[i]);
-  transpose_square(tile, group, row);
+  for (unsigned s = 0; s < 8; ++s) {
+    const Word leads = rows.leads[first_row / 4 + s];
 #pragma unroll
-  for (int item = 0; item < items; ++item) {
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      row[i] = cut(loaded[item][i], from_lane_above(loaded[item][i], 1), leads[i]);
+    for (unsigned i = 0; i < 4; ++i) {
+      squares[s][i] = cut_word(squares[s][i], from_lane_above(squares[s][i], 1), leads >> 8 * i);
     }
-    transpose_square(tile, (item + 1) * groups + group, row);
-  }
-}
-
-// Puts the input's first and last three bytes wherever they belong in this tile.
-template <int Height>
-__device__ __forceinline__ void mend_input_ends(Columns<Height>& tile, const Byte* in,
-                                                const Place& at) {
-  const auto mend = [&](int row, int col, const Byte* from) {
-    row -= at.top;
-    col -= at.left;
-    if (row >= -sector && row < at.height && col >= 0 && col < at.width) {
-      reinterpret_cast<Byte*>(tile.words[col % 4][col / 4])[sector + row] = *from;
+    transpose_square(squares[s]);
+    if (s % 4 != 3) continue;
+#pragma unroll
+    for (unsigned j = 0; j < 4; ++j) {
+      tile.vectors[tile.first_vector(4 * lane + j) + first_row / 16 + s / 4] = {
+          squares[s - 3][j], squares[s - 2][j], squares[s - 1][j], squares[s][j]};
     }
-  };
-  const int i = threadIdx.x;
-  if (i < 3) {
-    const Byte* const end = in + static_cast<std::ptrdiff_t>(at.rows) * at.cols;
-    mend(0, i, in + i);
-    mend(at.rows - 1, at.cols - 1 - i, end - 1 - i);
-    mend(-1, at.cols - i, end - 1 - i);
   }
 }
 

@@ -2,51 +2,26 @@
 // has under 20 instructions for each f16 term, so these loops are written to need about five.
 #pragma once
 
-#include <kstudy/operations.hpp>
-#include <kstudy/ops/reduce/axes/folding.hpp>
-#include <kstudy/ops/reduce/flat/thread.hpp>
+#include <kstudy/ops/reduce/axes/terms.hpp>
+#include <kstudy/ops/reduce/tiles/folding.hpp>
 
-namespace kstudy::ops::detail::reduction {
-
-// Op on values alone. From sm_80 on, a float minimum or maximum that keeps NaN is one instruction.
-template <class Op>
-struct OnValues {
-  static constexpr bool least = std::is_same_v<Op, Min> || std::is_same_v<Op, ArgMin>;
-
-  template <class A>
-  __device__ __forceinline__ A operator()(A a, A b) const {
-    if constexpr (std::is_same_v<Op, Sum>) {
-      return Sum{}(a, b);
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-    } else if constexpr (std::is_same_v<A, float> && least) {
-      asm("min.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-      return a;
-    } else if constexpr (std::is_same_v<A, float>) {
-      asm("max.NaN.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
-      return a;
-#endif
-    } else {
-      return least ? Min{}(a, b) : Max{}(a, b);
-    }
-  }
-};
+namespace kstudy::ops::detail::reduction::tiles {
 
 // One output's running total within a tile. Terms are known by their offset from its first one.
 template <class T, class Op>
 struct Running {
-  using Value = std::conditional_t<finds_index<Op>, kstudy::detail::Widened<T>, Accumulator<T, Op>>;
-
   const unsigned char* first;
-  Value value;
-  unsigned index;  // for ArgMin and ArgMax: the offset of the best term, or of its batch
+  Mirror<T, Op> mirror;
+  Value<T, Op> value;
+  unsigned index;  // for ArgMax: the offset of the best term, or of its batch
 
-  __device__ __forceinline__ Value read(unsigned at) const {
-    return static_cast<Value>(*reinterpret_cast<const T*>(first + at));
+  __device__ __forceinline__ Value<T, Op> read(unsigned at) const {
+    return mirror.term(*reinterpret_cast<const T*>(first + at));
   }
 
   // `term` is the one at offset `at`, or the total of a batch that starts there.
   template <bool InOrder>
-  __device__ __forceinline__ void add(Value term, unsigned at) {
+  __device__ __forceinline__ void add(Value<T, Op> term, unsigned at) {
     if constexpr (!finds_index<Op>) {
       value = OnValues<Op>{}(value, term);
     } else if (Op::beats(term, value) || (!InOrder && at < index && !Op::beats(value, term))) {
@@ -74,7 +49,7 @@ struct Cursor {
 template <unsigned Count, class T, class Op, bool Rotated>
 __device__ __forceinline__ void add_batch(Running<T, Op>& total, Cursor<Rotated>& cursor) {
   const unsigned first = cursor.at;
-  typename Running<T, Op>::Value terms[Count];
+  Value<T, Op> terms[Count];
 #pragma unroll
   for (auto& term : terms) {
     const unsigned at = cursor.next();
@@ -112,24 +87,24 @@ __device__ __forceinline__ void fold_line(Running<T, Op> (&totals)[Outputs], Cur
   }
 }
 
-// One thread's part of outputs role.output, role.output + tile_threads, ... of a tile. An index
-// counts from `first_index`: ArgMin and ArgMax have one reduced axis, and so one line.
+// One thread's part of outputs role.output, role.output + tile_threads, ... of a tile. ArgMax has
+// one reduced axis, and so one line.
 template <class T, class Op, int Outputs>
 __device__ __forceinline__ void fold_outputs(Accumulator<T, Op> (&results)[Outputs],
-                                             const unsigned char* tile, const TileSize& size,
+                                             const unsigned char* tile, unsigned outputs,
                                              const Folding& folding, const Role& role,
-                                             std::size_t first_index) {
+                                             Mirror<T, Op> mirror) {
   Running<T, Op> totals[Outputs];
 #pragma unroll
   for (int i = 0; i < Outputs; ++i) {
     const unsigned output = role.output + i * tile_threads;
-    totals[i] = {tile + folding.outputs(i == 0 || output < size.outputs ? output : role.output),
+    totals[i] = {tile + folding.outputs(i == 0 || output < outputs ? output : role.output), mirror,
                  Op::template identity<Accumulator<T, Op>>, 0};
   }
 
-  const unsigned length = size.line_length;
+  const unsigned length = folding.length;
   const unsigned stride = folding.stride.value;
-  const unsigned lines = finds_index<Op> ? 1 : size.lines;
+  const unsigned lines = finds_index<Op> ? 1 : folding.lines.count();
 #pragma unroll 1
   for (unsigned number = role.line; number < lines; number += role.lines) {
     const unsigned line = finds_index<Op> ? 0 : folding.lines(number);
@@ -138,7 +113,7 @@ __device__ __forceinline__ void fold_outputs(Accumulator<T, Op> (&results)[Outpu
       fold_line<false>(totals, {at, role.terms * stride, 0, 0}, length, role);
     } else {
       const unsigned span = length * stride;
-      const unsigned start = at + folding.start(role, length) * stride;
+      const unsigned start = at + folding.start(role) * stride;
       fold_line<true>(totals, {start, role.terms * stride, line + span, span}, length, role);
     }
   }
@@ -147,31 +122,9 @@ __device__ __forceinline__ void fold_outputs(Accumulator<T, Op> (&results)[Outpu
   for (int i = 0; i < Outputs; ++i) {
     results[i] = totals[i].value;
     if constexpr (finds_index<Op>) {
-      results[i].index = first_index + folding.stride.divide(totals[i].index);
+      results[i].index = folding.stride.divide(totals[i].index);
     }
   }
 }
 
-// Gives part 0 of each output the whole, eight parts at a time. All threads call it; those with no
-// part have a `part` of `parts` or more.
-template <class Op, class A>
-__device__ __forceinline__ A fold_parts(A total, A* shared, unsigned output, unsigned outputs,
-                                        unsigned part, unsigned parts) {
-#pragma unroll 1
-  while (parts > 1) {
-    const unsigned left = (parts + 7) / 8;
-    if (part >= left && part < parts) shared[output + part * outputs] = total;
-    __syncthreads();  // they are written; no thread writes twice, so no barrier is needed after
-    if (part < left) {
-#pragma unroll
-      for (unsigned i = 1; i < 8; ++i) {
-        const unsigned other = part + i * left;
-        if (other < parts) total = Op{}(total, shared[output + other * outputs]);
-      }
-    }
-    parts = left;
-  }
-  return total;
-}
-
-}  // namespace kstudy::ops::detail::reduction
+}  // namespace kstudy::ops::detail::reduction::tiles

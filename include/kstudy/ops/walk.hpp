@@ -8,7 +8,7 @@
 #include <kstudy/ops/division.hpp>
 #include <kstudy/ops/runtime.hpp>
 
-namespace kstudy::ops::detail::reduction {
+namespace kstudy::ops::detail {
 
 // Offset is unsigned, so a jump backwards wraps around and still adds up right.
 template <class Offset, int MaxAxes>
@@ -26,15 +26,33 @@ class Walk {
     span_ = side * stride;
   }
 
-  std::size_t count() const { return count_; }
+  __host__ __device__ __forceinline__ std::size_t count() const { return count_; }
 
-  __host__ __device__ __forceinline__ Offset operator()(unsigned index) const {
-    Offset offset = index * stride_;
+  // Every offset is a multiple of any power of two that divides this.
+  Offset stride_bits() const {
+    Offset bits = stride_;
+    for (int i = 0; i < wrap_count_; ++i) bits |= wraps_[i].jump;
+    return bits;
+  }
+
+  // Several offsets, in about the time that one takes.
+  template <int Count>
+  __host__ __device__ __forceinline__ void operator()(Offset (&offsets)[Count],
+                                                      const unsigned (&indices)[Count]) const {
+    for (int k = 0; k < Count; ++k) offsets[k] = indices[k] * stride_;
 #if defined(__CUDA_ARCH__) || defined(__AMDGCN__)
 #pragma unroll 1
 #endif
-    for (int i = 0; i < wrap_count_; ++i) offset += wraps_[i].period.divide(index) * wraps_[i].jump;
-    return offset;
+    for (int i = 0; i < wrap_count_; ++i) {
+      const Wrap& wrap = wraps_[i];
+      for (int k = 0; k < Count; ++k) offsets[k] += wrap.period.divide(indices[k]) * wrap.jump;
+    }
+  }
+
+  __host__ __device__ __forceinline__ Offset operator()(unsigned index) const {
+    Offset offset[1];
+    (*this)(offset, {index});
+    return offset[0];
   }
 
  private:
@@ -50,4 +68,4 @@ class Walk {
   Offset span_ = 0;  // of the outermost axis so far
 };
 
-}  // namespace kstudy::ops::detail::reduction
+}  // namespace kstudy::ops::detail

@@ -8,11 +8,16 @@
 // offsets and strides here are in bytes.
 #pragma once
 
+#include <kstudy/ops/reduce/axes/access.hpp>
 #include <kstudy/ops/reduce/axes/tiling.hpp>
-#include <kstudy/ops/reduce/axes/walk.hpp>
 #include <kstudy/ops/reduce/flat/thread.hpp>
 
-namespace kstudy::ops::detail::reduction {
+namespace kstudy::ops::detail::reduction::tiles {
+
+// On an H100, tiles of 24 and 36 KiB lose under 1%, and 20 KiB up to 8% on 16-bit types, for which
+// a tile's own instructions count. An AMD compute unit has only 64 KiB.
+inline constexpr unsigned tile_threads = 256;
+inline constexpr unsigned tile_bytes = on_cuda ? 32 << 10 : 16 << 10;
 
 // Rows keep their place in a sector, not only in a vector. On an H100 that is worth 8% on
 // misaligned columns; keeping their place in a cache line gains no more.
@@ -21,13 +26,6 @@ inline constexpr unsigned sector_bytes = 32;
 // Eight threads copy a segment of a row: up to eight cache lines, one after another.
 inline constexpr unsigned segment_threads = line_bytes / 16;
 inline constexpr int segment_bytes = 8 * line_bytes;
-
-// Whether every row of every tile starts and ends on a multiple of `bytes`.
-inline bool rows_lie_on(unsigned bytes, const Problem& problem, const Tiling& tiling) {
-  const std::size_t pitch =
-      tiling.row_axes < problem.rank ? problem.axes[tiling.row_axes].stride : 0;
-  return (problem.address | (tiling.row_length | pitch) * problem.element_bytes) % bytes == 0;
-}
 
 struct SharedLayout {
   std::array<unsigned, max_rank> strides;
@@ -52,6 +50,7 @@ inline SharedLayout lay_out(const Problem& problem, const Tiling& tiling) {
 }
 
 struct Staging {
+  bool read_once;
   LongDivisor segments;       // of a row
   std::size_t inner_origins;  // tiles that start in [16, 16 + this) have neighbours all round
   Walk<std::size_t, max_tile_axes> from;  // each row's offset in the input
@@ -61,6 +60,7 @@ struct Staging {
 inline Staging plan_staging(const Problem& problem, const Tiling& tiling,
                             const SharedLayout& layout) {
   Staging staging{};
+  staging.read_once = is_read_once(problem, tiling);
   for (int i = tiling.row_axes; i < problem.rank; ++i) {
     staging.from.add_axis(tiling.extents[i], problem.axes[i].stride * problem.element_bytes);
     staging.to.add_axis(tiling.extents[i], layout.strides[i]);
@@ -69,39 +69,20 @@ inline Staging plan_staging(const Problem& problem, const Tiling& tiling,
   const std::size_t lead = rows_lie_on(line_bytes, problem, tiling) ? 0 : line_bytes - 1;
   staging.segments = LongDivisor(ceil_div(lead + row_bytes, segment_bytes));
   const std::size_t span = staging.from(staging.from.count() - 1) + row_bytes;
-  const std::size_t spare = problem.outputs * problem.terms * problem.element_bytes - span;
+  const std::size_t spare = problem.bytes() - span;
   staging.inner_origins = spare > 32 ? spare - 32 : 0;
   return staging;
-}
-
-// From sm_80 on the copy passes through no register and the thread does not wait for it, so a whole
-// tile is in flight at once.
-__device__ __forceinline__ void start_copy(unsigned char* to, const unsigned char* from, int at) {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  const auto address = static_cast<unsigned>(__cvta_generic_to_shared(to));
-  asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16;" ::"r"(address + at),
-               "l"(from + at)
-               : "memory");
-#else
-  *reinterpret_cast<uint4*>(to + at) = *reinterpret_cast<const uint4*>(from + at);
-#endif
-}
-
-__device__ __forceinline__ void wait_for_copies() {
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  asm volatile("cp.async.wait_all;" ::: "memory");
-#endif
 }
 
 // A thread's vectors of a segment, without what lies outside the row: that is, outside
 // [begin, end) from its first vector.
 template <class T>
 __device__ __forceinline__ void copy_clipped(unsigned char* to, const unsigned char* from,
-                                             int begin, int end) {
+                                             int begin, int end, Reader reader) {
 #pragma unroll 1
   for (int at = 0; at < segment_bytes && at < end; at += line_bytes) {
     if (at >= begin && at + 16 <= end) {
-      start_copy(to, from, at);
+      reader.start_copy(to, from, at);
       continue;
     }
 #pragma unroll
@@ -122,6 +103,7 @@ __device__ __forceinline__ const unsigned char* stage(unsigned char* shared, con
   const auto* const source = reinterpret_cast<const unsigned char*>(in) + origin;
   unsigned char* const tile = shared + reinterpret_cast<std::uintptr_t>(source) % sector_bytes;
   const bool has_neighbours = origin - 16 < staging.inner_origins;
+  const Reader reader(staging.read_once);
 
 #pragma unroll 1
   for (unsigned number = threadIdx.x / segment_threads; number < size.rows * staging.segments.value;
@@ -135,16 +117,16 @@ __device__ __forceinline__ const unsigned char* stage(unsigned char* shared, con
     from += first;
     const int end = size.row_length * sizeof(T) - first;
     if (has_neighbours) {
-      if (first > -16 && end > 0) start_copy(to, from, 0);
+      if (first > -16 && end > 0) reader.start_copy(to, from, 0);
 #pragma unroll
       for (int at = line_bytes; at < segment_bytes; at += line_bytes) {
-        if (at < end) start_copy(to, from, at);
+        if (at < end) reader.start_copy(to, from, at);
       }
     } else {
-      copy_clipped<T>(to, from, -first, end);
+      copy_clipped<T>(to, from, -first, end, reader);
     }
   }
   return tile;
 }
 
-}  // namespace kstudy::ops::detail::reduction
+}  // namespace kstudy::ops::detail::reduction::tiles

@@ -10,12 +10,12 @@
 //   output 2   2 3 0 1
 #pragma once
 
-#include <kstudy/ops/reduce/axes/stage.hpp>
+#include <kstudy/ops/reduce/tiles/stage.hpp>
 
 #include <limits>
 #include <utility>
 
-namespace kstudy::ops::detail::reduction {
+namespace kstudy::ops::detail::reduction::tiles {
 
 // What one thread does.
 struct Role {
@@ -33,7 +33,7 @@ struct Folding {
   bool parts_adjacent;  // whether neighbouring threads share an output
   unsigned rotation;    // 0, or the share of 1024 by which each thread starts later than the last
   LongDivisor stride;   // along a line
-  int axis;             // along which the lines run
+  unsigned length;      // of a line
   Walk<unsigned, max_tile_axes> outputs;    // where each output's first term is in the tile
   Walk<unsigned, 2 * max_tile_axes> lines;  // where each line starts, from there
 
@@ -49,21 +49,21 @@ struct Folding {
   }
 
   // The starts of a wave's lines are spread over 32 terms, or the whole of a shorter line.
-  __host__ __device__ __forceinline__ unsigned start(const Role& role, unsigned length) const {
+  __host__ __device__ __forceinline__ unsigned start(const Role& role) const {
     const unsigned line = role.output + output_count.value * role.line;
     return line % 32 * rotation * (length < 32 ? length : 32) / 1024;
   }
 };
 
 // How many words the first 32 threads ask of the busiest of the 32 banks in their first read.
-inline unsigned bank_conflicts(const Folding& folding, unsigned length) {
+inline unsigned bank_conflicts(const Folding& folding) {
   std::array<unsigned, 32> last_word{};
   std::array<unsigned, 32> words{};
   for (unsigned thread = 0; thread < 32; ++thread) {
     const Role role = folding.role(thread);
     if (role.part == folding.parts.value || role.output == folding.output_count.value) break;
-    unsigned term = role.term + folding.start(role, length);
-    if (term >= length) term -= length;
+    unsigned term = role.term + folding.start(role);
+    if (term >= folding.length) term -= folding.length;
     const unsigned word =
         (folding.outputs(role.output) + folding.lines(role.line) + term * folding.stride.value) / 4;
     if (words[word % 32] == 0 || last_word[word % 32] != word) ++words[word % 32];
@@ -75,7 +75,7 @@ inline unsigned bank_conflicts(const Folding& folding, unsigned length) {
 inline Folding fold_along(int axis, const Problem& problem, const Tiling& tiling,
                           const SharedLayout& layout) {
   Folding folding{};
-  folding.axis = axis;
+  folding.length = tiling.extents[axis];
   folding.output_count = LongDivisor(tiling.outputs);
   folding.stride = LongDivisor(layout.strides[axis]);
   for (int i = 0; i < problem.rank; ++i) {
@@ -95,16 +95,16 @@ struct Cheapest {
   Folding folding{};
   std::size_t cycles = std::numeric_limits<std::size_t>::max();
 
-  void consider(const Folding& candidate, unsigned length) {
+  void consider(const Folding& candidate) {
     constexpr unsigned line_instructions = 56;
     constexpr unsigned term_instructions = 4;
     const std::size_t waves = ceil_div(candidate.output_count.value * candidate.parts.value, 32);
     const std::size_t lines = waves * ceil_div(candidate.lines.count(), candidate.line_parts.value);
-    const std::size_t reads = lines * ceil_div(length, candidate.term_parts);
+    const std::size_t reads = lines * ceil_div(candidate.length, candidate.term_parts);
     const unsigned each = term_instructions + (candidate.rotation == 0 ? 0 : rotation_instructions);
     const std::size_t issuing = (lines * line_instructions + reads * each) / 4;
     if (issuing + reads >= cycles) return;  // even with no conflicts
-    const std::size_t total = issuing + reads * bank_conflicts(candidate, length);
+    const std::size_t total = issuing + reads * bank_conflicts(candidate);
     if (total >= cycles) return;
     folding = candidate;
     cycles = total;
@@ -135,7 +135,7 @@ inline Folding plan_folding(const Problem& problem, const Tiling& tiling,
       for (const auto& way : ways) {
         folding.parts_adjacent = way.first;
         folding.rotation = way.second;
-        if (!folding.parts_adjacent || parts > 1) cheapest.consider(folding, length);
+        if (!folding.parts_adjacent || parts > 1) cheapest.consider(folding);
       }
       if (line_parts == 1) break;
     }
@@ -144,4 +144,4 @@ inline Folding plan_folding(const Problem& problem, const Tiling& tiling,
   return cheapest.folding;
 }
 
-}  // namespace kstudy::ops::detail::reduction
+}  // namespace kstudy::ops::detail::reduction::tiles
