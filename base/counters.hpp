@@ -110,8 +110,8 @@ struct Bottleneck {
   std::string buffer{};      // that the line accesses
   std::uint64_t blocks = 0;  // of its kernel; 0 for a copy
   std::uint64_t block_threads = 0;
-  // For memory the bytes moved, for instructions those of a wave, for occupancy its share of 1, and
-  // for load_latency a thread's bytes in flight.
+  // For memory the bytes moved, for instructions those of a wave, for occupancy its share of 1, for
+  // load_latency a thread's bytes in flight, and for launches how often the host waits.
   double figure = 0;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "reports/counts.hpp"
 #include "reports/wording.hpp"
@@ -13,6 +14,7 @@ namespace {
 constexpr double wasteful_percent = 60;  // of the ideal; a misaligned row costs less than that
 constexpr double extra_traffic = 1.2;    // times the bytes that the case needs
 constexpr double close_behind = 0.3;     // of the time of the limit that binds
+constexpr double little_to_gain = 1.1;   // times that of the bytes alone
 constexpr double launch_us = 3;
 
 // One bottleneck, in the words of its run.
@@ -31,6 +33,9 @@ class Wording {
            (counters_.bytes_needed == 0 || it_.figure < extra_traffic * counters_.bytes_needed);
   }
 
+  // Every byte passes through the caches once, and that is no fault.
+  bool is_only_in_the_way() const { return it_.limit == Limit::l2_cache && !shows_waste(); }
+
   bool shows_waste() const {
     const bool is_of_requests = it_.limit == Limit::l2_cache || it_.limit == Limit::banks;
     return (is_of_requests && !waste().empty()) || it_.limit == Limit::constant_reads;
@@ -38,8 +43,20 @@ class Wording {
 
   // "LIMIT: what the line does, and what would be good; the next step"
   std::string text() const {
+    if (it_.buffer == "local memory") {
+      return fmt::format(
+          "local memory: {} indexes an array by a variable, so it cannot stay in registers; unroll "
+          "its loops to a fixed length, or use shared memory",
+          line());
+    }
     switch (it_.limit) {
       case Limit::launches:
+        if (it_.figure > 0) {
+          return fmt::format(
+              "launches: the host waits for the device {}, where it need not at all; drop the "
+              "synchronisation after {}, and finish the work on the device",
+              counted(std::llround(it_.figure), "time"), it_.blocks == 0 ? "the copies" : line());
+        }
         return fmt::format(
             "launches: {} start one after another, for {} in all, where one would do; do more in "
             "each kernel{}",
@@ -49,9 +66,12 @@ class Wording {
         return memory();
       case Limit::host_link:
         return fmt::format(
-            "the link to the host: {} it for {}; keep both directions busy at once, or keep the "
-            "data on the device",
-            it_.blocks == 0 ? "copies hold" : line() + " holds", time_text(it_.us));
+            "the link to the host: {} it for {}{}",
+            it_.blocks == 0 ? "copies hold" : line() + " holds", time_text(it_.us),
+            it_.blocks == 0 && counters_.modelled_cost > 0.8 * it_.us
+                ? ", mostly one way at a time; overlap uploads and downloads, in chunks on several "
+                  "streams"
+                : ", with no direction waiting for the other; keep the data on the device");
       case Limit::l2_cache:
         return "the L2 cache: " +
                waste_or(fmt::format(
@@ -68,10 +88,12 @@ class Wording {
       case Limit::instructions:
         return instructions();
       case Limit::atomics:
-        return fmt::format(
-            "atomics: those of {}{} take turns at one address, {} in all, where one a block would "
-            "do; combine values in the block first",
-            line(), to_buffer(), counts_.atomics);
+        return fmt::format("atomics: those of {}{} take turns at one address, {} in all, where {}",
+                           line(), to_buffer(), counts_.atomics,
+                           counts_.atomics > 2 * it_.blocks
+                               ? "one a block would do; combine values in the block first"
+                               : "a few hundred plain adds would not matter; use fewer blocks, and "
+                                 "no lock or swap loop");
       case Limit::block_starts:
         return fmt::format(
             "starting blocks: {} around {} end sooner than new ones can start; give a block 256 "
@@ -92,7 +114,8 @@ class Wording {
         return fmt::format(
             "memory latency: a thread has {} in flight at {}{}; to have {}, issue more or wider "
             "loads before the first use",
-            bytes_text(it_.figure), line(), in_buffer(), it_.figure < 16 ? "16 B or more" : "more");
+            bytes_text(std::round(it_.figure)), line(), in_buffer(),
+            it_.figure < 16 ? "16 B or more" : "more");
       case Limit::serial_steps:
         return serial_steps();
     }
@@ -150,8 +173,10 @@ class Wording {
     }
     return fmt::format(
         "memory bandwidth: it moves {}x the bytes that it needs, where 1x is ideal, with the extra "
-        "at {}; keep partial results in registers or shared memory",
-        number_text(it_.figure / counters_.bytes_needed), where);
+        "at {}; {}",
+        number_text(it_.figure / counters_.bytes_needed), where,
+        waste().empty() ? "keep partial results in registers or shared memory"
+                        : "use all of each sector at once, through a tile in shared memory");
   }
 
   std::string banks() const {
@@ -206,7 +231,7 @@ std::string bottleneck_sentence(const Counters& counters) {
   if (all.empty()) return "";
   const Wording first(all[0], counters);
   // On a small case only waste says anything about a large one.
-  if (all[0].us < launch_us / 2) {
+  if (all[0].us < launch_us / (all[0].limit == Limit::small_grid ? 1 : 2)) {
     const auto wasteful = std::ranges::find_if(
         all, [&](const Bottleneck& each) { return Wording(each, counters).shows_waste(); });
     if (wasteful != all.end()) {
@@ -218,12 +243,20 @@ std::string bottleneck_sentence(const Counters& counters) {
                        time_text(launch_us));
   }
   if (!first.is_bare_bandwidth()) return "limited by " + first.text();
-  if (all.size() > 1 && all[1].us > close_behind * all[0].us) {
+  const auto next = std::find_if(all.begin() + 1, all.end(), [&](const Bottleneck& each) {
+    return !Wording(each, counters).is_only_in_the_way();
+  });
+  if (next != all.end() && next->us > close_behind * all[0].us &&
+      counters.modelled_cost - launch_us > little_to_gain * all[0].us) {
     return fmt::format("limited by memory bandwidth ({}), then ({}) by {}", time_text(all[0].us),
-                       time_text(all[1].us), Wording(all[1], counters).text());
+                       time_text(next->us), Wording(*next, counters).text());
   }
-  return "limited by " + first.text() +
-         (counters.bytes_needed == 0 ? "" : "; little is left to gain");
+  if (counters.bytes_needed == 0) return "limited by " + first.text();
+  return fmt::format("limited by {}; {}little is left to gain", first.text(),
+                     next == all.end()
+                         ? ""
+                         : fmt::format("the next limit, {}, takes {:.0f}% as long, so ",
+                                       name_of(next->limit), 100 * next->us / all[0].us));
 }
 
 }  // namespace kstudy

@@ -39,12 +39,15 @@ Measure measure_of(const RankedCase& ranked) {
   return measure;
 }
 
-// `barred` names the combinations of --tune that failed a case, and so can win none.
+// `failed` names the variants that failed some case. Such a one wins none as a combination of
+// --tune, nor where its values were not checked.
 void order(RankedCase& ranked, const std::string& baseline_name,
-           const std::set<std::string>& barred) {
+           const std::set<std::string>& failed) {
   const Measure measure = ranked.measure = measure_of(ranked);
   const auto value_of = [&](const Result& result) {
-    return barred.contains(result.variant) ? unmeasured : measured(result, measure);
+    const bool needs_a_record = result.sampled || !result.macros.empty();
+    return needs_a_record && failed.contains(result.variant) ? unmeasured
+                                                             : measured(result, measure);
   };
   std::ranges::stable_sort(ranked.standings, {}, [&](const Standing& standing) {
     return std::pair(standing.result->role != Role::ceiling, value_of(*standing.result));
@@ -95,7 +98,7 @@ std::vector<RankedStudy> rank(const Report& report) {
   std::map<std::string, std::size_t> study_places;
   std::map<std::pair<std::size_t, std::string>, std::size_t> case_places;
   std::set<std::pair<std::size_t, std::string>> variants;
-  std::map<std::string, std::set<std::string>> barred;
+  std::map<std::string, std::set<std::string>> failed;
   for (const Result& result : report.results) {
     const std::size_t s = study_places.try_emplace(result.study, studies.size()).first->second;
     if (s == studies.size()) studies.push_back({.name = result.study});
@@ -104,9 +107,7 @@ std::vector<RankedStudy> rank(const Report& report) {
     const std::size_t c = case_places.try_emplace({s, id}, study.cases.size()).first->second;
     if (c == study.cases.size()) study.cases.push_back({.id = id, .problem = &result.problem});
     study.cases[c].standings.push_back({.result = &result});
-    if (result.status == Status::failed && !result.macros.empty()) {
-      barred[result.study].insert(result.variant);
-    }
+    if (result.status == Status::failed) failed[result.study].insert(result.variant);
     if (result.role != Role::ceiling && variants.emplace(s, result.variant).second) {
       study.variants.push_back(result.variant);
     }
@@ -114,7 +115,7 @@ std::vector<RankedStudy> rank(const Report& report) {
   for (RankedStudy& study : studies) {
     const auto named = report.baselines.find(study.name);
     study.baseline = named != report.baselines.end() ? named->second : "naive";
-    for (RankedCase& ranked : study.cases) order(ranked, study.baseline, barred[study.name]);
+    for (RankedCase& ranked : study.cases) order(ranked, study.baseline, failed[study.name]);
   }
   return studies;
 }

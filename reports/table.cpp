@@ -38,7 +38,23 @@ std::string opening_line(const Report& report) {
   return line;
 }
 
-void add_study(Document& page, const RankedStudy& study) {
+// A small case says nothing new where a sample of a large one ranks the same variants.
+bool is_outdone(const RankedCase& small, const RankedStudy& study) {
+  return std::ranges::any_of(leading_cases(study), [&](const RankedCase* large) {
+    const auto is_ranked_there = [&](const Standing& here) {
+      return std::ranges::any_of(large->standings, [&](const Standing& there) {
+        return there.rank > 0 && there.result->sampled &&
+               there.result->variant == here.result->variant;
+      });
+    };
+    return large != &small && large->problem->op == small.problem->op &&
+           std::ranges::all_of(small.standings, [&](const Standing& here) {
+             return here.rank == 0 || is_ranked_there(here);
+           });
+  });
+}
+
+void add_study(Document& page, const RankedStudy& study, bool is_default_suite) {
   page.push_back({Block::heading, study.name});
   page.push_back({.kind = Block::table, .cells = verdict_table(study)});
   if (const std::string line = agreement_line(study); !line.empty()) add_items(page, {line});
@@ -53,6 +69,7 @@ void add_study(Document& page, const RankedStudy& study) {
       study.cases, [](const RankedCase& ranked) { return ranked.measure == Measure::time; });
   for (const RankedCase& ranked : study.cases) {
     if (ranked.measure != (timed ? Measure::time : Measure::modelled_cost)) continue;
+    if (is_default_suite && is_outdone(ranked, study)) continue;
     page.push_back({Block::subheading, study.name + " " + case_heading(ranked)});
     page.push_back({.kind = Block::table,
                     .cells = with_macro_columns(case_table(ranked, study.baseline), ranked)});
@@ -111,7 +128,8 @@ Document page_of(const Report& report) {
   const std::vector<RankedStudy> studies = rank(report);
   const Tally all = tally(report);
   Document page{{Block::paragraph, opening_line(report)}};
-  for (const RankedStudy& study : studies) add_study(page, study);
+  for (const RankedStudy& study : studies)
+    add_study(page, study, report.environment.suite == "default");
 
   if (all.failed > 0) page.push_back({Block::heading, "failures"});
   for (const RankedStudy& study : studies) {

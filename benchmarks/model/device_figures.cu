@@ -75,15 +75,29 @@ __device__ unsigned thread() { return blockIdx.x * blockDim.x + threadIdx.x; }
 void launches() {
   empty_time = nanoseconds([&] { nothing<<<1, 32>>>(); });
   print("one empty kernel", empty_time);
-  print("each further kernel", (nanoseconds([&] {
-                                  for (int i = 0; i < 33; ++i) nothing<<<1, 32>>>();
-                                }) -
-                                empty_time) /
-                                   32);
+  const double many = nanoseconds([&] {
+    for (int i = 0; i < 33; ++i) nothing<<<1, 32>>>();
+  });
+  const double further = (many - empty_time) / 32;
+  print("each further kernel", further);
   print("a small memset before a kernel", nanoseconds([&] {
                                             check(cudaMemsetAsync(other, 0, 4));
                                             nothing<<<1, 32>>>();
                                           }) - empty_time);
+  print("a wait by the host", nanoseconds([&] {
+                                for (int i = 0; i < 32; ++i)
+                                  nothing<<<1, 32>>>(), check(cudaDeviceSynchronize());
+                              }) / 32 -
+                                  further);
+  const auto copy_rows = [](size_t rows) {
+    return nanoseconds([&] {
+             for (int i = 0; i < 16; ++i)
+               check(cudaMemcpy2DAsync(other, 1024, zeros, 4, 4, rows, cudaMemcpyDeviceToDevice));
+           }) /
+           16;
+  };
+  print("an early row of a copy", (copy_rows(16384) - copy_rows(1)) / 16384);
+  print("a late row", (copy_rows(17 * 16384) - copy_rows(16384)) / (16 * 16384));
   for (const unsigned threads : {32, 256, 512, 1024}) {
     std::printf("%4u threads: ", threads);
     print("a block's start on one unit",
@@ -106,10 +120,13 @@ void latencies() {
   }
   print("latency of the L1 cache", step_time(1, 1, STEP { return memory[x]; }));
   print("latency of the L2 cache", step_time(1, 1, STEP { return __ldcg(memory + x + i * 32); }));
-  const auto far = STEP { return __ldcg(memory + x + i * 1056); };
+  const auto far = STEP { return __ldcg(memory + x + (i * blockDim.x + threadIdx.x) * 1056); };
   const auto flush = [] { check(cudaMemsetAsync(other, 0, gigabyte / 4)); };
-  print("latency of memory",
-        (nanoseconds([&] { flush(), chain<<<1, 1>>>(far, zeros); }) - nanoseconds(flush)) / steps);
+  for (const unsigned lines : {1, 4, 16}) {
+    std::printf("%4u lines: ", lines);
+    const double time = nanoseconds([&] { flush(), chain<<<1, lines>>>(far, zeros); });
+    print("latency of memory", (time - nanoseconds(flush)) / steps);
+  }
   print("latency of an atomic", step_time(1, 1, STEP { return atomicAdd(memory + x, x); }));
   print("latency of a store and a fence", step_time(
                                               1, 1, STEP {

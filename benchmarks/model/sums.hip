@@ -153,7 +153,7 @@ void levels(const Problem& p, Gpu& gpu) {
 
 }  // namespace
 
-// Of each two, the model was fitted to the first, and the second was held out.
+// Of each two, the constants were fitted to the first, and the second was a check on that.
 #define SLOW(name, ...)                     \
   static constexpr auto name = __VA_ARGS__; \
   KSTUDY_VARIANT(reduction, name, name, #__VA_ARGS__, kstudy::nondeterministic)

@@ -70,8 +70,19 @@ void Streams::stream_waits_for(Stream stream, const Clock& clock) {
   timelines_[catch_up(stream)].clock.join(clock);
 }
 
+void Streams::host_waits_for(const Clock& clock) {
+  Clock& host = timelines_[host_timeline].clock;
+  if (clock.modelled_time > host.modelled_time) {
+    host.modelled_time = clock.modelled_time + round_trip_;
+    ++host_waits;
+  }
+  host.join(clock);
+}
+
 void Streams::host_waits_for_device() {
-  for (const Timeline& timeline : timelines_) host_waits_for(timeline.clock);
+  Clock all;
+  for (const Timeline& timeline : timelines_) all.join(timeline.clock);
+  host_waits_for(all);
 }
 
 std::vector<const Operation*> Streams::unfinished_at(const Clock& clock) const {
@@ -87,7 +98,7 @@ void Streams::forget() {
   timeline_numbers_.clear();
   timelines_.assign(2, {});
   operations_.clear();
-  first_with_slices_ = kept_slices_ = 0;
+  first_with_slices_ = kept_slices_ = host_waits = 0;
   active_ = host_timeline;
 }
 

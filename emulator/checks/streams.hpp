@@ -56,7 +56,11 @@ struct Operation {
 
 class Streams {
  public:
+  // `round_trip` is the modelled time that a wait by the host costs.
+  explicit Streams(double round_trip) : round_trip_(round_trip) {}
+
   Epoch now = 1;
+  unsigned host_waits = 0;  // for work that took modelled time
 
   Stream create(bool blocking);
   void destroy(Stream stream) { blocking_.erase(stream); }
@@ -74,7 +78,7 @@ class Streams {
   const Clock& clock_of(Stream stream) { return timelines_[catch_up(stream)].clock; }
   const Clock& host_clock() const { return timelines_[host_timeline].clock; }
   void stream_waits_for(Stream stream, const Clock& clock);
-  void host_waits_for(const Clock& clock) { timelines_[host_timeline].clock.join(clock); }
+  void host_waits_for(const Clock& clock);
   void host_waits_for_device();
 
   // Each stream's last operation, unless the clock is behind its end.
@@ -91,6 +95,7 @@ class Streams {
 
   unsigned catch_up(Stream stream);
 
+  double round_trip_;
   std::map<Stream, bool> blocking_;
   Stream next_stream_ = 16;
   std::map<Stream, unsigned> timeline_numbers_;

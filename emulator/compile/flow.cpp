@@ -3,6 +3,7 @@
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "emulator/compile/markers.hpp"
 
@@ -42,6 +43,15 @@ bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth) {
          llvm::all_of(
              instruction->operands(),
              [&](const llvm::Value* operand) { return is_fixed_in(loop, operand, depth + 1); });
+}
+
+llvm::Value* moving_condition(const llvm::Loop& loop, llvm::Value* condition) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* a = nullptr;
+  llvm::Value* b = nullptr;
+  if (!match(condition, m_LogicalOp(m_Value(a), m_Value(b)))) return condition;
+  if (is_fixed_in(loop, a)) return moving_condition(loop, b);
+  return is_fixed_in(loop, b) ? moving_condition(loop, a) : condition;
 }
 
 bool has_barrier(const llvm::Loop& loop) {

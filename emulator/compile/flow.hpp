@@ -14,6 +14,8 @@ namespace kstudy::emulator {
 bool is_parameter(const llvm::Value* address);
 // Whether the value is the same in every turn, wherever it is computed.
 bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth = 0);
+// Of `a && b` with one side fixed in the loop, the other.
+llvm::Value* moving_condition(const llvm::Loop& loop, llvm::Value* condition);
 bool has_barrier(const llvm::Loop& loop);
 
 class Flow {

@@ -4,6 +4,7 @@
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "emulator/compile/markers.hpp"
 
@@ -40,6 +41,15 @@ bool is_hash_step(const Code& instruction) {
            return factor != nullptr && factor->getValue()[0] &&
                   factor->getValue().abs().uge(1 << 16);
          });
+}
+
+// x - y / n * n is a remainder, and hi << 32 | lo undoes a split. Each is right although a part
+// wraps.
+bool mends_a_wrap(const Code& instruction) {
+  using namespace llvm::PatternMatch;
+  const auto quotient = m_TruncOrSelf(m_IDiv(m_Value(), m_Value()));
+  return match(&instruction, m_Sub(m_Trunc(m_Value()), m_c_Mul(quotient, m_Value()))) ||
+         match(&instruction, m_c_BinOp(m_Shl(m_Value(), m_SpecificInt(32)), m_ZExt(m_Value())));
 }
 
 bool may_wrap(const Code& instruction) {
@@ -102,7 +112,8 @@ void LargeCases::find_counted_loop(const llvm::Loop& loop) {
   if (exit == nullptr ||
       (exit != loop.getHeader() && exit != loop.getLoopLatch()->getSinglePredecessor()))
     return;
-  CountedLoop counted{llvm::dyn_cast<llvm::ICmpInst>(exit->getTerminator()->getOperand(0))};
+  CountedLoop counted{
+      llvm::dyn_cast<llvm::ICmpInst>(moving_condition(loop, exit->getTerminator()->getOperand(0)))};
   if (counted.comparison == nullptr) return;
   for (llvm::PHINode& phi : loop.getHeader()->phis()) {
     const llvm::Value* next = phi.getIncomingValueForBlock(loop.getLoopLatch());
@@ -171,7 +182,7 @@ std::uint64_t LargeCases::find_indices(const llvm::Value* address) {
   while (!pending.empty()) {
     const auto* instruction = llvm::dyn_cast<Code>(pending.pop_back_val());
     if (instruction == nullptr || !seen.insert(instruction).second || is_hash_step(*instruction) ||
-        instruction->getType()->isFloatingPointTy() ||
+        mends_a_wrap(*instruction) || instruction->getType()->isFloatingPointTy() ||
         (instruction->getType()->isIntegerTy() &&
          instruction->getType()->getIntegerBitWidth() < 32)) {
       continue;

@@ -10,18 +10,30 @@ namespace {
 
 // As seen in the machine code of nvcc 13.
 constexpr unsigned most_flat_turns = 64;
+constexpr unsigned most_flat_turns_if_asked = 1024;
 constexpr unsigned usual_turns = 4;
 constexpr unsigned most_turns = 16;
 
-// The value while `variable` is `now`, or null if it depends on anything else.
-llvm::Constant* evaluate(llvm::Value* value, const llvm::PHINode& variable, llvm::Constant* now) {
+std::optional<unsigned> flat_turns(const llvm::Loop& loop);
+
+// The value while `variable` is `now`, in the first turn of flat loops around its own. Null if it
+// depends on anything else.
+llvm::Constant* evaluate(const llvm::Loop& loop, llvm::Value* value, const llvm::PHINode& variable,
+                         llvm::Constant* now) {
   if (value == &variable) return now;
+  const auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
+  for (const llvm::Loop* outer = &loop;
+       phi != nullptr && (outer = outer->getParentLoop()) != nullptr;) {
+    if (outer->getHeader() != phi->getParent() || !flat_turns(*outer)) continue;
+    return evaluate(*outer, phi->getIncomingValueForBlock(outer->getLoopPredecessor()), *phi,
+                    nullptr);
+  }
   auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   if (instruction == nullptr) return llvm::dyn_cast<llvm::ConstantInt>(value);
   if (!llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst>(instruction)) return nullptr;
   llvm::SmallVector<llvm::Constant*> operands;
   for (llvm::Value* operand : instruction->operands()) {
-    if (operands.emplace_back(evaluate(operand, variable, now)) == nullptr) return nullptr;
+    if (operands.emplace_back(evaluate(loop, operand, variable, now)) == nullptr) return nullptr;
   }
   return llvm::ConstantFoldInstOperands(instruction, operands, instruction->getDataLayout());
 }
@@ -31,13 +43,17 @@ std::optional<unsigned> flat_turns(const llvm::Loop& loop) {
   const auto* test = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
   const llvm::BasicBlock* entry = loop.getLoopPredecessor();
   if (test == nullptr || !loop.isLoopExiting(loop.getHeader()) || entry == nullptr) return {};
+  const bool is_asked = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable");
+  const unsigned most = is_asked ? most_flat_turns_if_asked : most_flat_turns;
   for (const llvm::PHINode& variable : loop.getHeader()->phis()) {
-    llvm::Constant* now = evaluate(variable.getIncomingValueForBlock(entry), variable, nullptr);
-    for (unsigned turns = 0; now != nullptr && turns <= most_flat_turns; ++turns) {
-      const llvm::Constant* holds = evaluate(test->getCondition(), variable, now);
+    llvm::Constant* now =
+        evaluate(loop, variable.getIncomingValueForBlock(entry), variable, nullptr);
+    for (unsigned turns = 0; now != nullptr && turns <= most; ++turns) {
+      const llvm::Constant* holds =
+          evaluate(loop, moving_condition(loop, test->getCondition()), variable, now);
       if (holds == nullptr) break;
       if (!loop.contains(test->getSuccessor(holds->isOneValue() ? 0 : 1))) return turns;
-      now = evaluate(variable.getIncomingValueForBlock(loop.getLoopLatch()), variable, now);
+      now = evaluate(loop, variable.getIncomingValueForBlock(loop.getLoopLatch()), variable, now);
     }
   }
   return {};
@@ -68,17 +84,45 @@ unsigned turns_for_counter(const llvm::PHINode& counter, const llvm::Loop& loop)
   return is_signed ? usual_turns : 1;
 }
 
-// Then branches stay between the turns, and no load moves across them.
-bool has_branches_around_loads(const llvm::Loop& loop, const Flow& flow) {
+// Whether the compiler can tell before the first turn when it will change.
+bool is_foreseeable(const llvm::Loop& loop, const llvm::Value* value, int depth = 8) {
+  if (is_fixed_in(loop, value)) return true;
+  const auto& instruction = *llvm::cast<llvm::Instruction>(value);
+  if (llvm::isa<llvm::PHINode>(instruction)) return instruction.getParent() == loop.getHeader();
+  return depth > 0 && !instruction.isIntDivRem() && !instruction.mayReadFromMemory() &&
+         llvm::all_of(instruction.operands(), [&](const llvm::Value* operand) {
+           return is_foreseeable(loop, operand, depth - 1);
+         });
+}
+
+// No load moves across a branch between turns. One that guards no store becomes a predicate.
+unsigned turns_that_branches_allow(const llvm::Loop& loop, const Flow& flow) {
   const auto is_flat = [](const llvm::Loop* inner) { return flat_turns(*inner).has_value(); };
+  if (!llvm::all_of(loop.getSubLoops(), is_flat)) return 1;
   const auto is_load = [](const llvm::Instruction& instruction) {
     return llvm::isa<llvm::LoadInst>(instruction) && !is_local(instruction.getOperand(0));
   };
-  return !llvm::all_of(loop.getSubLoops(), is_flat) ||
-         llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
-           return flow.loops().getLoopFor(block) == &loop && llvm::any_of(*block, is_load) &&
-                  !flow.dominators().dominates(block, loop.getLoopLatch());
-         });
+  const auto stores = [](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, llvm::IsaPred<llvm::StoreInst>);
+  };
+  unsigned turns = UINT_MAX;
+  llvm::SmallVector<llvm::BasicBlock*> exits;
+  loop.getExitingBlocks(exits);
+  for (const llvm::BasicBlock* exit : exits) {
+    const llvm::Value* condition = exit->getTerminator()->getOperand(0);
+    if (!is_foreseeable(loop, condition)) return 1;
+    if (!llvm::isa<llvm::ICmpInst>(condition) && llvm::any_of(loop.blocks(), stores))
+      turns = usual_turns;
+  }
+  for (const llvm::BasicBlock* block : loop.blocks()) {
+    if (flow.loops().getLoopFor(block) != &loop || llvm::none_of(*block, is_load) ||
+        flow.dominators().dominates(block, loop.getLoopLatch())) {
+      continue;
+    }
+    if (stores(block)) return 1;
+    turns = usual_turns;
+  }
+  return turns;
 }
 
 }  // namespace
@@ -89,12 +133,12 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
   if (const auto turns = flat_turns(loop); turns && !asked) {
     return {.turns = *turns > most_turns ? most_turns : 0, .is_flat = true};
   }
-  if (has_branches_around_loads(loop, flow)) return {};
   int turns = 1;
   for (const llvm::PHINode& variable : loop.getHeader()->phis()) {
     if (is_compared(variable, 3)) turns = std::max<int>(turns, turns_for_counter(variable, loop));
   }
-  return {.turns = static_cast<unsigned>(turns > 1 ? std::max(asked.value_or(turns), 1) : 1)};
+  if (turns > 1) turns = std::max(asked.value_or(turns), 1);
+  return {.turns = std::min<unsigned>(turns, turns_that_branches_allow(loop, flow))};
 }
 
 }  // namespace kstudy::emulator

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "emulator/counters/device_figures.hpp"
 
@@ -16,6 +17,13 @@ Limit cause_of_waiting(const Demand& demand, const Occupancy& grid) {
   const double waits =
       demand.lifetimes - demand.busy_in_lifetimes - grid.blocks * figures::block_overhead;
   return demand.load_waits > waits / 2 ? Limit::load_latency : Limit::serial_steps;
+}
+
+// The busiest part rules, but one close behind it makes queues, which slow the kernel too.
+double together(std::span<const double> times) {
+  double powers = 0;
+  for (const double time : times) powers += std::pow(time, figures::norm_of_parts);
+  return std::pow(powers, 1 / figures::norm_of_parts);
 }
 
 }  // namespace
@@ -42,18 +50,18 @@ Prediction predict_kernel(const Demand& demand, const Occupancy& grid) {
     limits[limit] *= blocks_a_unit / blocks;
   }
   limits[Limit::l2_cache] *= std::max(blocks_a_unit / blocks, 1 / figures::units_that_fill_l2);
-  limits[Limit::block_starts] = blocks_a_unit * figures::block_start;
-
-  // The busiest part rules, but one close behind it makes queues, which slow the kernel too.
-  double powers = 0;
-  for (const double time : limits.values) powers += std::pow(time, figures::norm_of_parts);
-  const double busy = std::pow(powers, 1 / figures::norm_of_parts);
+  // The blocks of the last round reach their atomics together, with no other work left to do.
+  const double last_atomics = limits[Limit::atomics] / rounds;
+  limits[Limit::atomics] -= last_atomics;
+  const double busy = together(limits.values);
 
   const double waiting = std::max(demand.lifetimes / blocks * rounds, demand.longest_lifetime);
   const double in_both = std::min(demand.busy_in_lifetimes / blocks * rounds, busy);
   limits[cause_of_waiting(demand, grid)] = waiting - in_both;
-  const double p = figures::norm_with_waiting;
-  return {limits, std::pow(std::pow(busy, p) + std::pow(waiting, p) - std::pow(in_both, p), 1 / p)};
+  limits[Limit::atomics] += last_atomics;
+  limits[Limit::block_starts] = blocks_a_unit * figures::block_start;
+  const double running = std::sqrt(busy * busy + waiting * waiting - in_both * in_both);
+  return {limits, together(std::array{running, limits[Limit::block_starts]}) + last_atomics};
 }
 
 }  // namespace kstudy::emulator

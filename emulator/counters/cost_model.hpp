@@ -2,6 +2,7 @@
 // docs/model.md explains the terms and holds them against a GPU.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -41,6 +42,9 @@ struct Occupancy {
   unsigned compute_units = 1;
 
   unsigned block_waves() const { return (block_threads + wave_size - 1) / wave_size; }
+  double resident_blocks() const {
+    return std::min<double>(blocks, 1.0 * blocks_that_fit * compute_units);
+  }
   // Of the threads that a compute unit can hold.
   double share_that_fits() const { return blocks_that_fit * block_threads / 2048.0; }
 };

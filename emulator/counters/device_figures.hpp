@@ -7,6 +7,11 @@ namespace kstudy::emulator::figures {
 inline constexpr double first_launch = 3008;  // between the timer's events, for an empty kernel
 inline constexpr double further_launch = 1684;
 inline constexpr double small_memset = 768;
+inline constexpr double host_round_trip = 7959;  // from the device to a waiting host, and back
+// A copy with a pitch takes the first of these for each row, and in a long one the second.
+inline constexpr double early_row = 0.61;
+inline constexpr double late_row = 0.12;
+inline constexpr double early_rows = 16384;
 inline constexpr double block_start = 79.5;  // from one to the next, on one compute unit
 
 // From the start of an instruction to its result.
@@ -16,6 +21,8 @@ inline constexpr double shared_latency = 17.2;
 inline constexpr double l1_latency = 20.2;
 inline constexpr double l2_latency = 151;
 inline constexpr double memory_latency = 356;
+inline constexpr double slowest_memory_latency =
+    467;  // of several loads that are waited for together
 inline constexpr double fence_latency = 341;
 inline constexpr double barrier_latency = 6.4;
 inline constexpr double barrier_latency_a_wave = 1;
@@ -24,14 +31,15 @@ inline constexpr double shared_swap_latency = 47;  // a float atomic there is a 
 // How long each of these keeps a part of one compute unit busy.
 inline constexpr double pass = 0.505;  // over the 32 banks of shared memory and the L1 cache
 inline constexpr double lines_in_a_pass = 4;
+inline constexpr double l1_bytes = 256 << 10;
 inline constexpr double constant_read = 1;  // for each distinct address
 inline constexpr double l2_line_read = 0.505;
 inline constexpr double l2_sector_read = 0.266;
-inline constexpr double l2_sector_write = 0.505;  // and once more for a line with partial sectors
+inline constexpr double l2_sector_write = 0.505;
 
 // Shared by the whole device.
 inline constexpr double units_that_fill_l2 = 66;
-inline constexpr double l2_bytes = 50 << 20;
+inline constexpr double l2_bytes = 25 << 20;  // of 50 MiB: each half keeps its own copy
 inline constexpr double memory_bytes_per_ns = 3250;
 inline constexpr double least_bytes_a_line = 88;  // what a lone sector costs the memory
 inline constexpr double host_bytes_per_ns = 54.9;
@@ -40,12 +48,12 @@ inline constexpr double float_atomic = 1.75;
 inline constexpr double integer_atomic = 0.73;
 inline constexpr double atomic_sector = 0.58;
 
-// Fitted to the `fit_` kernels of benchmarks/model and the built-in variants.
-inline constexpr double instruction = 0.14;    // of one wave, on one compute unit
-inline constexpr double block_overhead = 300;  // of a block's life, before and after its code
-// The p of the p-norms that combine limits: with 1 they would add up, and with a large p only the
+// Fitted; docs/model.md says to what.
+inline constexpr double l2_partial_write = 0.68;  // more, for a line with partial sectors
+inline constexpr double instruction = 0.14;       // of one wave, on one compute unit
+inline constexpr double block_overhead = 300;     // of a block's life, before and after its code
+// The p of the p-norm that combines limits: with 1 they would add up, and with a large p only the
 // greatest would count.
 inline constexpr double norm_of_parts = 6;
-inline constexpr double norm_with_waiting = 2;
 
 }  // namespace kstudy::emulator::figures

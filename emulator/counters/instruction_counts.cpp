@@ -23,7 +23,7 @@ class Counting {
   explicit Counting(const Kernel& kernel)
       : kernel_(kernel), counts_(kernel.code.size()), registers_(kernel.registers) {}
 
-  std::vector<float> run() {
+  std::vector<Compiled> run() {
     for (std::uint32_t at = 0; at < kernel_.code.size(); ++at) {
       for (const Loop& loop : kernel_.loops) {
         if (kernel_.edges[loop.edge].target == at) enter(loop, at);
@@ -91,7 +91,9 @@ class Counting {
                 a.is_constant && b.is_constant && c.is_constant};
       count = result.is_constant ? 0 : arithmetic(instruction);
     } else if (instruction.opcode < Opcode::load || instruction.opcode == Opcode::pad) {
-      result = {};  // the emulator's own checks, and indices that are read only once
+      // The emulator's own checks, and indices that are read only once.
+      result = {0, instruction.opcode == Opcode::special &&
+                       Special(instruction.extra) == Special::local_window};
       count = 0;
     } else if (instruction.opcode == Opcode::jump) {
       cross(instruction.extra);
@@ -111,20 +113,21 @@ class Counting {
     if (is_a_test && !open_.empty() && !open_.back().unrolling.is_flat)
       count /= open_.back().unrolling.turns;
     const bool is_hoisted = instruction.opcode < Opcode::load && result.depth < open_.size();
-    counts_[is_hoisted ? open_[result.depth].entry : at] += count;
+    counts_[is_hoisted ? open_[result.depth].entry : at].count += count;
+    counts_[at].has_known_address = known(instruction.a).is_constant;
     for (const Operand operand : {instruction.result, instruction.second_result}) {
       if (!is_constant(operand)) registers_[number_of(operand)] = result;
     }
   }
 
   const Kernel& kernel_;
-  std::vector<float> counts_;
+  std::vector<Compiled> counts_;
   std::vector<Knowledge> registers_;
   std::vector<OpenLoop> open_;
 };
 
 }  // namespace
 
-std::vector<float> instruction_counts(const Kernel& kernel) { return Counting(kernel).run(); }
+std::vector<Compiled> instruction_counts(const Kernel& kernel) { return Counting(kernel).run(); }
 
 }  // namespace kstudy::emulator

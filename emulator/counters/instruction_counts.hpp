@@ -7,8 +7,13 @@
 
 namespace kstudy::emulator {
 
-// For each instruction, about how many a GPU's compiler would leave in its place. It folds
-// constants, moves what does not change out of loops, and expands divisions.
-std::vector<float> instruction_counts(const Kernel& kernel);
+// What a GPU's compiler would make of an instruction. It folds constants, moves what does not
+// change out of loops, and expands divisions.
+struct Compiled {
+  float count = 0;                 // of the instructions left in its place
+  bool has_known_address = false;  // so a local array can stay in registers
+};
+
+std::vector<Compiled> instruction_counts(const Kernel& kernel);
 
 }  // namespace kstudy::emulator

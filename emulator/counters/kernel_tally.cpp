@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
-#include "emulator/counters/instruction_counts.hpp"
+#include "emulator/code/addresses.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -33,7 +34,7 @@ KernelTally::KernelTally(const Kernel& counted, const Occupancy& grid)
 
 void KernelTally::begin_block(BlockTally& block, std::uint64_t number, double weight) {
   block.number = number;
-  block.weight = weight;
+  block.weight = has_work_queue_ ? 1 : weight;
   block.serial = ++blocks_begun_;
   block.waves.resize(occupancy.block_waves());
   for (Timeline& wave : block.waves) wave.begin(kernel->registers);
@@ -57,7 +58,7 @@ void KernelTally::count_instructions(const WaveTally& wave, const Instruction* f
   wave.timeline.reach(first);
   float count = 0;
   for (const Instruction& instruction : std::span(first, end)) {
-    const float own = instruction_counts_[&instruction - kernel->code.data()];
+    const float own = instruction_counts_[&instruction - kernel->code.data()].count;
     wave.timeline.run(instruction, own);
     count += own;
   }
@@ -79,9 +80,7 @@ void KernelTally::count_instructions(const WaveTally& wave, const Instruction* f
 
 void KernelTally::count_access(const WaveTally& wave, const AddressedRequest& access) {
   const Request& request = access.request;
-  if (access.space == Space::local) {
-    return wave.timeline.access_local(request.offsets[first_lane(request.lanes)]);
-  }
+  if (access.space == Space::local) return count_local(wave, access);
   std::array<LaneAddress, most_lanes> storage;
   std::size_t count = 0;
   for (const unsigned lane : EachLane(request.lanes)) {
@@ -100,6 +99,38 @@ void KernelTally::count_access(const WaveTally& wave, const AddressedRequest& ac
   if (access.space == Space::shared) return count_shared(wave, request, lanes);
   place.buffer = access.buffer;
   request.use == Use::read ? count_load(wave, access, lanes) : count_write(wave, access, lanes);
+}
+
+// An array stays in registers unless it is indexed by a variable. Then it lies in the caches, if
+// that of all resident threads fits there.
+void KernelTally::count_local(const WaveTally& wave, const AddressedRequest& access) {
+  constexpr unsigned most_for_selects = 64;  // bytes; a compiler often finds a way for so few
+  const Request& request = access.request;
+  const unsigned lane = first_lane(request.lanes);
+  const double array_bytes = kernel->locals[object_at(access.addresses[lane])].bytes;
+  const bool is_an_argument =
+      std::ranges::count(kernel->parameters, array_bytes, &Parameter::bytes) != 0;
+  if (array_bytes <= most_for_selects || is_an_argument ||
+      instruction_counts_[running_ - kernel->code.data()].has_known_address) {
+    return wave.timeline.access_local(request.offsets[lane], 0);
+  }
+  const double resident = array_bytes * occupancy.block_threads * occupancy.resident_blocks();
+  const bool is_store = request.use == Use::write;
+  const bool misses_l1 = resident > figures::l1_bytes * occupancy.compute_units;
+  const double bytes = std::popcount(request.lanes) * std::max(request.bytes, 4U);
+  PlaceTally& place = places[request.place];
+  place.buffer = &local_;
+  charge(wave, request.place, Limit::banks, std::ceil(bytes / line_bytes) * figures::pass);
+  if (is_store || misses_l1) {
+    charge(wave, request.place, Limit::l2_cache,
+           bytes / sector_bytes * (is_store ? figures::l2_sector_write : figures::l2_sector_read));
+  }
+  if (misses_l1) {  // all L1 caches together are larger than the L2 cache
+    local_.read += bytes * wave.weight();
+    place.blame[Limit::memory] += bytes * wave.weight();
+  }
+  wave.timeline.access_local(request.offsets[lane],
+                             misses_l1 ? figures::memory_latency : figures::l1_latency);
 }
 
 void KernelTally::count_shared(const WaveTally& wave, const Request& request, Addresses lanes) {
@@ -121,12 +152,23 @@ void KernelTally::count_shared(const WaveTally& wave, const Request& request, Ad
   places[request.place].blame[Limit::serial_steps] += swaps * wave.weight();
 }
 
+void KernelTally::note_use(const WaveTally& wave, const AddressedRequest& access,
+                           const GlobalCost& cost, Addresses lanes) const {
+  access.buffer->used += cost.addresses * access.request.bytes * wave.weight();
+  access.buffer->sweeps.add(
+      lanes, cost,
+      {.stretch = wave.block.number - wave.block.serial,
+       .wave = wave.block.serial * most_lanes + access.request.wave,
+       .resident_waves = occupancy.resident_blocks() * occupancy.block_waves()});
+}
+
 void KernelTally::count_load(const WaveTally& wave, const AddressedRequest& access,
                              Addresses lanes) {
   const Request& request = access.request;
   PlaceTally& place = places[request.place];
   const GlobalCost cost = global_cost(lanes, request.bytes);
   count_traffic(place.counts.loads, cost, parts(wave));
+  note_use(wave, access, cost, lanes);
   // The L1 cache has the banks of shared memory.
   const double passes = std::max<double>(cost.lines / figures::lines_in_a_pass,
                                          shared_cost(lanes, request.bytes).passes);
@@ -147,9 +189,15 @@ void KernelTally::count_load(const WaveTally& wave, const AddressedRequest& acce
     place.blame[Limit::memory] += bytes;
   }
 
-  const double latency = misses.sectors == 0          ? figures::l1_latency
-                         : access.buffer->is_cached() ? figures::l2_latency
-                                                      : figures::memory_latency;
+  // Before a block's first barrier, the wait for its slowest wave is part of its overhead.
+  const bool has_company = misses.lines > 1 || wave.timeline.is_on_a_trip() ||
+                           wave.block.lifetime > figures::block_overhead;
+  const bool is_a_message = request.manner != Manner::plain && access.buffer->written > 0;
+  const double latency = misses.sectors == 0                          ? figures::l1_latency
+                         : is_a_message || access.buffer->is_cached() ? figures::l2_latency
+                         : has_company ? figures::slowest_memory_latency
+                                       : figures::memory_latency;
+  last_stored_sector_ = 0;
   bytes_in_trips_ += bytes;
   if (wave.timeline.load(latency + passes * figures::pass + transfer, !kernel->has_restrict)) {
     trips_ += wave.weight();
@@ -163,13 +211,23 @@ void KernelTally::count_write(const WaveTally& wave, const AddressedRequest& acc
   const Request& request = access.request;
   PlaceTally& place = places[request.place];
   const GlobalCost cost = global_cost(lanes, request.bytes);
+  note_use(wave, access, cost, lanes);
   const unsigned masks = std::min(cost.partial_sectors, cost.lines);
   charge(wave, request.place, Limit::banks, cost.lines * figures::pass);
-  charge(wave, request.place, Limit::l2_cache, (cost.sectors + masks) * figures::l2_sector_write);
+  // Stores that follow each other at once into a few sectors leave the compute unit in pairs.
+  const auto sector_of = [](const LaneAddress& lane) { return lane.address / sector_bytes; };
+  const std::uintptr_t last = std::exchange(last_stored_sector_, sector_of(lanes.front()));
+  const bool merges = cost.sectors < 32 && std::ranges::count(lanes, last, sector_of) != 0;
+  charge(wave, request.place, Limit::l2_cache,
+         (cost.sectors * figures::l2_sector_write + masks * figures::l2_partial_write) /
+             (merges ? 2 : 1));
   const double bytes = cost.sectors * sector_bytes * wave.weight();
   const bool to_host = access.space == Space::pinned;
   (to_host ? host_bytes_[1] : access.buffer->written) += bytes;
   place.blame[to_host ? Limit::host_link : Limit::memory] += bytes;
+  if (cost.partial_sectors == cost.sectors) {
+    access.buffer->refills += 2 * memory_bytes_of(cost.lines, cost.sectors) * wave.weight() - bytes;
+  }
   wave.timeline.store();
   if (request.use == Use::write) return count_traffic(place.counts.stores, cost, parts(wave));
   add_step(wave, request.place, figures::l2_latency);
@@ -186,6 +244,14 @@ void KernelTally::count_contention(const WaveTally& wave, const AddressedRequest
   time = std::max(time, figures::atomic_sector * cost.sectors / cost.lines);
   // A swap succeeds only for a thread that has heard of the one before.
   if (operation == Atomic::compare_and_swap) time += 2 * figures::l2_latency;
+  Timeline& timeline = wave.timeline;
+  const double since = timeline.now() - std::exchange(timeline.last_atomic_time, timeline.now());
+  if (std::exchange(timeline.last_atomic, lanes.front().address) == lanes.front().address) {
+    // A lock is given back, or another ticket is drawn.
+    if (operation == Atomic::exchange) time += since;
+    has_work_queue_ |= access.request.sees_result && cost.addresses == 1 &&
+                       (operation == Atomic::add || operation == Atomic::increment);
+  }
   std::uintptr_t last = 0;
   for (const LaneAddress& lane : lanes) {
     const std::uintptr_t line = lane.address / line_bytes;
@@ -214,10 +280,13 @@ void KernelTally::end_phase(BlockTally& block) {
   const double now = std::ranges::max_element(block.waves, {}, &Timeline::now)->now();
   double chain = 0;
   double loop_weight = 1;
+  // Waves that were given up before they began would have waited at the same time as the others.
+  const double idle = is_incomplete_ ? std::ranges::count(block.waves, 0.0, &Timeline::now) : 0;
   for (Timeline& wave : block.waves) {
     chain = std::max(chain, wave.meet_at(now));
     loop_weight = std::max(loop_weight, wave.loop_weight);
   }
+  chain *= 1 - idle / block.waves.size();
   for (const auto& [address, time] : block.swaps) chain = std::max(chain, time);
   block.swaps.clear();
 
@@ -235,8 +304,31 @@ void KernelTally::end_phase(BlockTally& block) {
   demand_.longest_lifetime = std::max(demand_.longest_lifetime, block.lifetime);
 }
 
+// The blocks are taken to share the work evenly, and to use all of their largest buffer.
+void KernelTally::complete() {
+  if (!is_incomplete_ && !has_work_queue_) return;
+  std::set<BufferTraffic*> buffers;
+  const BufferTraffic* largest = &local_;
+  for (const PlaceTally& place : places) {
+    if (place.buffer == nullptr) continue;
+    buffers.insert(place.buffer);
+    if (place.buffer->size > largest->size) largest = place.buffer;
+  }
+  const double factor = std::max(1.0, largest->size / std::max(largest->used, 1.0));
+  const auto scale = [&](auto&... figures) { ((figures *= factor), ...); };
+  for (BufferTraffic* buffer : buffers) scale(buffer->read, buffer->written, buffer->refills);
+  for (PlaceTally& place : places) {
+    for_each_count(place.counts, [&](const char*, auto& count) { scale(count); });
+  }
+  for (double& time : demand_.busy.values) scale(time);
+  demand_.lifetimes -= occupancy.blocks * figures::block_overhead;
+  scale(demand_.lifetimes, demand_.busy_in_lifetimes, demand_.load_waits);
+  demand_.lifetimes += occupancy.blocks * figures::block_overhead;
+  demand_.longest_lifetime = 0;
+}
+
 Prediction KernelTally::predict(double memory_bytes) {
-  demand_.busy[Limit::memory] = memory_bytes / figures::memory_bytes_per_ns;
+  demand_.busy[Limit::memory] = (memory_bytes + local_.read) / figures::memory_bytes_per_ns;
   demand_.busy[Limit::host_link] = std::ranges::max(host_bytes_) / figures::host_bytes_per_ns;
   demand_.busy[Limit::atomics] = contention_.longest();
   return predict_kernel(demand_, occupancy);

@@ -9,6 +9,7 @@
 #include "emulator/counters/caches.hpp"
 #include "emulator/counters/contention.hpp"
 #include "emulator/counters/cost_model.hpp"
+#include "emulator/counters/instruction_counts.hpp"
 #include "emulator/counters/timeline.hpp"
 
 namespace kstudy::emulator {
@@ -37,7 +38,7 @@ struct WaveTally {
 struct PlaceTally {
   Counts counts{};
   ByLimit blame{};  // its part in each limit
-  const BufferTraffic* buffer = nullptr;
+  BufferTraffic* buffer = nullptr;
 };
 
 // A request's lanes, and where they go.
@@ -60,6 +61,10 @@ class KernelTally {
   void count_barrier(const WaveTally& wave, std::uint16_t place);
   // At a barrier, and at the end of the block.
   void end_phase(BlockTally& block);
+  // A block is given up in a loop whose end the sample cannot foresee.
+  void cut_short() { is_incomplete_ = true; }
+  // Once all blocks have ended, makes up for what the sample could not run.
+  void complete();
 
   // `memory_bytes` crossed between the L2 cache and memory.
   Prediction predict(double memory_bytes);
@@ -75,18 +80,25 @@ class KernelTally {
 
   void charge(const WaveTally& wave, std::uint16_t place, Limit limit, double time);
   void add_step(const WaveTally& wave, std::uint16_t place, double latency);
+  void count_local(const WaveTally& wave, const AddressedRequest& access);
   void count_shared(const WaveTally& wave, const Request& request, Addresses lanes);
+  void note_use(const WaveTally& wave, const AddressedRequest& access, const GlobalCost& cost,
+                Addresses lanes) const;
   void count_load(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
   void count_write(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
   void count_contention(const WaveTally& wave, const AddressedRequest& access,
                         const GlobalCost& cost, Addresses lanes);
 
-  std::vector<float> instruction_counts_;
+  std::vector<Compiled> instruction_counts_;
   const Instruction* running_ = nullptr;
   Demand demand_;
   L1Cache l1_;
   Contention contention_;
+  std::uintptr_t last_stored_sector_ = 0;  // unless a load has come since
+  BufferTraffic local_{"local memory"};
   std::uint64_t blocks_begun_ = 0;
+  bool has_work_queue_ = false;  // so the first block does the work of all
+  bool is_incomplete_ = false;
   std::array<double, 2> host_bytes_{};  // loaded and stored
   double trips_ = 0;                    // to memory, by waves
   double bytes_in_trips_ = 0;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "base/source_text.hpp"
@@ -45,9 +46,8 @@ void Tally::add(Account& account, double time, const std::function<Bottleneck()>
 Bottleneck Tally::describe(const KernelTally& running, Limit limit, const BufferTraffic* buffer) {
   const auto worst = std::ranges::max_element(running.places, {}, [&](const PlaceTally& place) {
     const bool has_a_line = !running.kernel->places[&place - running.places.data()].empty();
-    return has_a_line && (buffer == nullptr || place.buffer == buffer)
-               ? blame_for(limit, place.blame)
-               : 0;
+    return std::tuple(has_a_line && (buffer == nullptr || place.buffer == buffer),
+                      blame_for(limit, place.blame), place.counts.active_lanes);
   });
   Bottleneck bottleneck{.limit = limit,
                         .blocks = running.occupancy.blocks,
@@ -62,6 +62,7 @@ Bottleneck Tally::describe(const KernelTally& running, Limit limit, const Buffer
 Work Tally::end_kernel() {
   if (!kernel_) return {};
   KernelTally& running = *kernel_;
+  running.complete();
   double memory_bytes = 0;
   for (auto& [start, buffer] : buffers_) {
     const double bytes = buffer.traffic.end_kernel();
@@ -93,11 +94,13 @@ Work Tally::add_transfer(Engine engine, double start_time, double time) {
   return {engine, start_time + time};
 }
 
-Work Tally::count_copy(Engine engine, std::uint64_t bytes) {
+Work Tally::count_copy(Engine engine, std::uint64_t bytes, std::uint64_t rows) {
   counters_.bytes_copied += bytes;
-  return add_transfer(engine, figures::further_launch,
-                      engine == Engine::compute ? 2 * bytes / figures::memory_bytes_per_ns
-                                                : bytes / figures::host_bytes_per_ns);
+  const double early = std::min<double>(rows, figures::early_rows);
+  const double for_rows = early * figures::early_row + (rows - early) * figures::late_row;
+  const double for_bytes = engine == Engine::compute ? 2 * bytes / figures::memory_bytes_per_ns
+                                                     : bytes / figures::host_bytes_per_ns;
+  return add_transfer(engine, figures::further_launch, std::max(for_rows, for_bytes));
 }
 
 Work Tally::count_fill(std::uint64_t bytes) {
@@ -118,7 +121,7 @@ void Tally::blame_a_buffer() {
   memory.example.figure = std::round(bytes);
 }
 
-Counters Tally::take(double finish_time) {
+Counters Tally::take(double finish_time, unsigned host_waits) {
   Counters counters = std::exchange(counters_, {});
   for (auto& [where, counts] : std::exchange(by_line_, {})) {
     const auto& [file, line] = where;
@@ -130,7 +133,10 @@ Counters Tally::take(double finish_time) {
 
   counters.modelled_cost = (finish_time + figures::first_launch - figures::further_launch) / 1000;
   blame_a_buffer();
-  account_of(Limit::launches).total -= figures::further_launch;  // nothing saves the first
+  Account& launches = account_of(Limit::launches);
+  launches.total -= figures::further_launch;  // nothing saves the first
+  launches.total += host_waits * figures::host_round_trip;
+  launches.example.figure = host_waits;
   std::ranges::stable_sort(accounts_, std::greater{}, &Account::total);
   for (Account& account : std::span(accounts_).first(most_bottlenecks)) {
     if (account.total <= 0) break;

@@ -16,11 +16,11 @@ class Tally {
   KernelTally& begin_kernel(const Kernel& kernel, const Occupancy& occupancy);
   BufferTraffic& buffer(const std::byte* start, std::size_t bytes, const std::string& name);
   Work end_kernel();
-  Work count_copy(Engine engine, std::uint64_t bytes);
+  Work count_copy(Engine engine, std::uint64_t bytes, std::uint64_t rows);
   Work count_fill(std::uint64_t bytes);
 
   // Of the work since the last call. `finish_time` is when the engines end it, from its start.
-  Counters take(double finish_time);
+  Counters take(double finish_time, unsigned host_waits = 0);
 
  private:
   // All the time that went to something, and the greatest single share of it.

@@ -20,6 +20,9 @@ namespace kstudy::emulator {
 class Timeline {
  public:
   double loop_weight = 1;  // how many turns of loops the running one stands for
+  // The address of its last atomic on global memory, and when that started.
+  std::uintptr_t last_atomic = 0;
+  double last_atomic_time = 0;
 
   void begin(std::uint32_t registers) {
     std::vector<double> storage = std::move(ready_);
@@ -34,11 +37,13 @@ class Timeline {
     start_ = std::max({floor_, ready(instruction.a), ready(instruction.b), ready(instruction.c)});
     set_results(start_ + count * figures::arithmetic_latency);
     if (count != 0) issued_ = std::max(issued_, start_) + count * figures::pass;
+    issuing_ += count * figures::pass;
   }
   void move(const Move& move) { ready_[number_of(move.to)] = ready(move.from); }
 
   // These say more of the instruction that ran last.
   void take(double latency) { set_results(start_ + latency); }
+  bool is_on_a_trip() const { return std::max(start_, last_store_) < trip_end_; }
   // Returns whether it is a new trip to memory, and not one more load of the trip before.
   bool load(double latency, bool may_alias) {
     if (may_alias) start_ = std::max(start_, last_store_);
@@ -49,21 +54,22 @@ class Timeline {
     return true;
   }
   void store() { last_store_ = std::max(last_store_, start_); }
-  // Local arrays mostly end up in registers.
-  void access_local(std::size_t offset) {
+  void access_local(std::size_t offset, double latency) {
     double& ready = locals_[offset / 4 % locals_.size()];
     if (running_->opcode == Opcode::store) ready = start_;
-    set_results(std::max(start_, ready));
+    set_results(std::max(start_, ready) + latency);
   }
 
   // Nothing that follows starts until all before it have, and `latency` has passed.
   void wait(double latency) {
     issued_ = std::max(issued_, copies_land_) + latency;
-    raise_floor(issued_);
+    floor_ = issued_;
   }
-  // In a loop unrolled n times, a turn starts an nth of the way through what is still running.
+  // In a loop unrolled n times, a turn starts an nth of the way through what is still waited for.
   void end_turn(const Unrolling& unrolling) {
-    if (unrolling.turns != 0) raise_floor(floor_ + (issued_ - floor_) / unrolling.turns);
+    const double issuing = std::min(std::exchange(issuing_, 0), issued_ - floor_);
+    if (unrolling.turns != 0) floor_ += issuing + (issued_ - floor_ - issuing) / unrolling.turns;
+    add_elapsed();
   }
 
   // How often a wave spins depends on the emulator's order of blocks, so those turns weigh nothing.
@@ -73,6 +79,7 @@ class Timeline {
   }
   void reach(const Instruction* instruction) {
     if (spin_end_ == nullptr || instruction <= spin_end_) return;
+    add_elapsed();
     spin_end_ = nullptr;
     loop_weight = weight_after_spin_;
   }
@@ -80,8 +87,8 @@ class Timeline {
   double now() const { return issued_; }
   // At a barrier. Returns the time since the last one, skipped turns included.
   double meet_at(double time) {
-    raise_floor(issued_);
-    floor_ = issued_ = time;
+    add_elapsed();
+    floor_ = issued_ = added_ = time;
     return std::exchange(elapsed_, 0);
   }
 
@@ -93,7 +100,7 @@ class Timeline {
     if (!is_constant(running_->result)) ready_[number_of(running_->result)] = time;
     if (!is_constant(running_->second_result)) ready_[number_of(running_->second_result)] = time;
   }
-  void raise_floor(double time) { elapsed_ += (time - std::exchange(floor_, time)) * loop_weight; }
+  void add_elapsed() { elapsed_ += (issued_ - std::exchange(added_, issued_)) * loop_weight; }
 
   std::vector<double> ready_;  // by register
   std::array<double, 64> locals_{};
@@ -102,7 +109,9 @@ class Timeline {
   double weight_after_spin_ = 1;
   double start_ = 0;
   double floor_ = 0;
-  double issued_ = 0;  // when all instructions so far have started
+  double issued_ = 0;   // when all instructions so far have started
+  double issuing_ = 0;  // the part of this turn that was no wait
+  double added_ = 0;    // how much of `issued_` is in `elapsed_`
   double elapsed_ = 0;
   double last_store_ = 0;
   double trip_end_ = 0;

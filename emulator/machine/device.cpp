@@ -25,8 +25,11 @@ Work count_transfer(Tally& tally, const Transfer& transfer) {
   };
   const std::uint64_t bytes = transfer.width * transfer.height;
   if (transfer.fill) return tally.count_fill(bytes);
-  if (!on_device(transfer.to)) return tally.count_copy(Engine::download, bytes);
-  return tally.count_copy(on_device(transfer.from) ? Engine::compute : Engine::upload, bytes);
+  const Engine engine = !on_device(transfer.to)    ? Engine::download
+                        : on_device(transfer.from) ? Engine::compute
+                                                   : Engine::upload;
+  const bool has_gaps = std::max(transfer.to.pitch, transfer.from.pitch) > transfer.width;
+  return tally.count_copy(engine, bytes, has_gaps ? transfer.height : 1);
 }
 
 // Undefined bytes stay so in their new place.

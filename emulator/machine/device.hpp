@@ -59,14 +59,14 @@ struct Sampling {
   bool has_gaps = false;  // some work was skipped, or the inputs are blank, so values mean nothing
 
   bool is_over_budget() const { return work > budget; }
-  bool is_far_over_budget() const { return work > 16 * budget; }
+  bool is_far_over_budget() const { return work > 4'000'000; }
 };
 
 class Device {
  public:
   Limits limits;
   Memory memory;
-  Streams streams;
+  Streams streams{figures::host_round_trip};
   Findings findings;
   Origins origins;
   std::uint64_t clock = 0;  // what clock64 gives

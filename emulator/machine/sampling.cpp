@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::uint64_t fewest_turns_to_skip = 32;
 constexpr std::uint64_t weighted_turns = 8;  // that stand for the skipped ones
-constexpr std::uint64_t last_turns = 2;      // that stand for themselves
+constexpr std::uint64_t last_turns =
+    8;  // that stand for themselves, as they may find the cache warm
 
 std::int64_t widened(std::uint64_t value, unsigned bits, bool is_signed) {
   const auto top = static_cast<std::int64_t>(value << (64 - bits));

@@ -52,6 +52,7 @@ class Scheduler {
     } catch (const BlockDropped&) {  // NOLINT(bugprone-empty-catch): it ends the same way
     }
     grid_.device.sampling->has_gaps = true;
+    if (grid_.tally != nullptr) grid_.tally->cut_short();
     count_phase(block);
     return true;
   }

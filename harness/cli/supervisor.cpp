@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "harness/cli/lanes.hpp"
 #include "harness/cli/progress.hpp"
@@ -12,8 +13,10 @@ namespace {
 
 using Clock = WorkerLink::Clock;
 
-// A GPU's first launch may have a vendor's library to load; an emulated one grows with its case.
+// A GPU's first launch may have a vendor's library to load; an emulated one grows with its case,
+// unless it is sampled.
 double default_timeout_seconds(const Job& job, bool emulated) {
+  if (job.sampled) return job.only_ranked ? 30 : 300;
   return emulated ? 10 + 2e-5 * static_cast<double>(element_count(job.problem.shape)) : 30;
 }
 
@@ -78,7 +81,18 @@ class Watch {
     record(std::move(result));
   }
 
+  void excuse(Result& result) {
+    const Finding finding = std::exchange(result.findings, {}).front();
+    result.status = Status::skipped;
+    result.reason = "not ranked at this size; see the warning";
+    result.counters.reset();
+    outcome_.warnings.push_back(fmt::format(
+        "{} {} would fail on {}, which this run only ranks: {}: {}", job_.study, result.variant,
+        shape_text(job_.problem.shape), name_of(finding.kind), finding.message));
+  }
+
   void record(Result result) {
+    if (job_.only_ranked && result.status == Status::failed) excuse(result);
     std::erase_if(remaining_.variants,
                   [&](const VariantListing& v) { return v.name == result.variant; });
     const auto position = [&](const Result& r) {

@@ -15,7 +15,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(VariantListing, name, description, role, conf
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StudyListing, name, description, baseline, dtypes, ops, values,
                                    variants, params, from_files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, study, problem, variants, from_file, timed, counted,
-                                   sampled, only_failures, saved)
+                                   sampled, only_failures, only_ranked, saved)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog, studies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, environment, baselines, jobs, warnings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Launching, variant)

@@ -46,6 +46,7 @@ struct Job {
   bool counted = false;
   bool sampled = false;        // too large to emulate whole
   bool only_failures = false;  // of `check`, where a sample that finds nothing is no verdict
+  bool only_ranked = false;    // of `default`, where a sample may not change the verdict
   bool saved = false;          // to --output
 };
 

@@ -156,13 +156,7 @@ Cases normalized(const Study& study, const Cases& cases, bool some_may_misfit) {
   return kept;
 }
 
-}  // namespace
-
-Cases choose_cases(const Study& study, const RunOptions& options, const InputFile* file,
-                   bool on_gpu) {
-  Cases cases = file != nullptr          ? file_cases(study, options, *file)
-                : options.shapes.empty() ? suite_cases(study, options, on_gpu)
-                                         : shape_cases(study, options.shapes);
+Cases with_flags(const Study& study, Cases cases, const RunOptions& options, bool has_file) {
   cases = narrow(study, cases, {"--dtype", &Case::dtype, study.dtypes, options.dtypes});
   if (!study.ops.empty()) cases = narrow(study, cases, {"--op", &Case::op, study.ops, options.ops});
   cases = narrow(study, cases, {"--values", &Case::values, study.values, options.values});
@@ -176,16 +170,54 @@ Cases choose_cases(const Study& study, const RunOptions& options, const InputFil
   // A flag need not fit every case of a suite, nor a file every operation.
   const bool recast = !options.params.empty() || !options.ops.empty() || !options.dtypes.empty();
   return normalized(study, cases,
-                    file != nullptr ? options.ops.empty() : options.shapes.empty() && recast);
+                    has_file ? options.ops.empty() : options.shapes.empty() && recast);
+}
+
+bool is_default_suite(const RunOptions& options) {
+  return (options.suite.empty() || options.suite == "default") && options.shapes.empty() &&
+         !options.has_files();
+}
+
+// A small case would rank variants by their launches. So the emulator also samples the largest case
+// that a GPU would time, once for each operation.
+Cases ranking_cases(const Study& study, const RunOptions& options) {
+  const std::vector<Case>& timed = study.suites.timed;
+  if (timed.empty() || options.no_timing || options.once || !options.output.empty()) return {};
+  const Case largest = with_defaults(
+      study, std::ranges::max(timed, {}, [](const Case& c) { return element_count(c.shape); }));
+  Cases cases{{.problem = largest, .compared = true, .only_ranked = true}};
+  for (const Case& quick : study.suites.quick) {
+    ChosenCase chosen = cases.front();
+    chosen.problem.op = with_defaults(study, quick).op;
+    cases.push_back(chosen);  // the plan drops repeats
+  }
+  try {
+    return with_flags(study, normalized(study, cases, true), options, false);
+  } catch (const Misfit&) {
+    return {};  // the flags fit only the small cases
+  }
+}
+
+}  // namespace
+
+Cases choose_cases(const Study& study, const RunOptions& options, const InputFile* file,
+                   bool on_gpu) {
+  Cases cases = file != nullptr          ? file_cases(study, options, *file)
+                : options.shapes.empty() ? suite_cases(study, options, on_gpu)
+                                         : shape_cases(study, options.shapes);
+  cases = with_flags(study, cases, options, file != nullptr);
+  if (!on_gpu && is_default_suite(options)) {
+    std::ranges::copy(ranking_cases(study, options), std::back_inserter(cases));
+  }
+  return cases;
 }
 
 void add_accepted_cases(Cases& cases, const Study& study, const RunOptions& options,
                         const std::function<bool(const Case&)>& accepts) {
-  const bool default_suite =
-      options.suite == "default" ||
-      (options.suite.empty() && options.shapes.empty() && !options.has_files());
-  const auto serves = [&](const ChosenCase& c) { return c.compared && accepts(c.problem); };
-  if (!default_suite || std::ranges::any_of(cases, serves)) return;
+  const auto serves = [&](const ChosenCase& c) {
+    return c.compared && !c.only_ranked && accepts(c.problem);
+  };
+  if (!is_default_suite(options) || std::ranges::any_of(cases, serves)) return;
   const Names& ops = options.ops.empty() ? study.ops : options.ops;
   for (const std::string& dtype : options.dtypes.empty() ? study.dtypes : options.dtypes) {
     for (const std::string& op : ops.empty() ? Names{""} : ops) {

@@ -15,6 +15,7 @@ struct ChosenCase {
   Case problem;
   bool compared = false;  // worth timing or counting, and not only checking
   bool only_failures = false;
+  bool only_ranked = false;
 };
 
 // The flags ask for something that this study does not have.

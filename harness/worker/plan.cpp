@@ -215,9 +215,10 @@ struct Planner {
             .timed = on_gpu && chosen.compared && !options.no_timing && !options.once &&
                      element_count(chosen.problem.shape) > 0,
             .counted = chosen.compared,
-            .sampled = chosen.only_failures ||
+            .sampled = chosen.only_failures || chosen.only_ranked ||
                        (!on_gpu && element_count(chosen.problem.shape) > options.max_elements),
             .only_failures = chosen.only_failures,
+            .only_ranked = chosen.only_ranked,
             .saved = !options.output.empty()};
     require_room(study, job, info, on_gpu, options);
     if (job.saved && !options.output.ends_with(".npz") &&

@@ -110,6 +110,18 @@ void Trial::sample(const BlankCase& blank) {
   result_.sampled = true;
   attempt(nullptr, "",
           [&] { observe(blank.arguments(), blank.operands(), {.count = true, .blank = true}); });
+  if (!open_ || !result_.counters) return;
+  // With no values to check, this is the only sign of a count that has wrapped.
+  const Counters& counters = *result_.counters;
+  const Counts& total = counters.total;
+  const double moved = 32.0 * (total.loads.sectors + total.stores.sectors + total.atomics) +
+                       2.0 * counters.bytes_copied;
+  if (moved > counters.bytes_needed / 8.0 || counters.bytes_needed == 0) return;
+  (*listener_)(Warning{fmt::format(
+      "{} {} moves only {:.2g}% of the bytes of {}, so it may leave work undone; does a count wrap "
+      "in 32 bits?",
+      result_.study, result_.variant, 100 * moved / counters.bytes_needed,
+      shape_text(counters.shape))});
 }
 
 void Trial::attempt(Workspace* workspace, std::string_view when,

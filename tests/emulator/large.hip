@@ -34,6 +34,13 @@ __global__ void hash(Byte* out, const Byte* in, std::size_t count) {
   out[i] = in[(i * 2654435761U + 12345) % count] + in[i * 40503U * 40503U >> 4];
 }
 
+__global__ void mended_wraps(Byte* out, std::size_t cols) {
+  const std::size_t i = blockIdx.x * cols + threadIdx.x;
+  const auto row = static_cast<unsigned>(i / cols);
+  const unsigned col = static_cast<unsigned>(i) - row * static_cast<unsigned>(cols);
+  out[row * cols + col] = out[(i >> 32 << 32) + static_cast<unsigned>(i)];
+}
+
 __global__ void one_row_too_many(Byte* out, std::size_t cols) {
   out[(blockIdx.x + std::size_t{1}) * cols] = 0;
 }
@@ -54,6 +61,10 @@ void unsigned_counter(const Problem& p, kstudy::Gpu&) {
 void hashed(const Problem& p, kstudy::Gpu&) {
   hash<<<1 << 20, 256>>>(p.out, p.in, p.rows * p.cols);
 }
+void mended(const Problem& p, kstudy::Gpu&) { mended_wraps<<<p.rows, 32>>>(p.out, p.cols); }
+void short_count(const Problem& p, kstudy::Gpu&) {
+  copy_with_stride<<<64, 256>>>(p.out, p.in, static_cast<unsigned>(p.rows * p.cols));
+}
 void last_block(const Problem& p, kstudy::Gpu&) { one_row_too_many<<<p.rows, 1>>>(p.out, p.cols); }
 void by_data(const Problem& p, kstudy::Gpu&) {
   trusts_its_data<<<p.rows, 1>>>(p.out, p.in, p.cols);
@@ -69,6 +80,8 @@ KSTUDY_VARIANT(transpose, unsigned_product, unsigned_product, "A row's offset in
 KSTUDY_VARIANT(transpose, int_product, int_product, "A row's offset in an int");
 KSTUDY_VARIANT(transpose, unsigned_counter, unsigned_counter, "A loop's index in 32 bits");
 KSTUDY_VARIANT(transpose, hashed, hashed, "Hashes that wrap on purpose");
+KSTUDY_VARIANT(transpose, mended, mended, "Wraps that cancel out");
+KSTUDY_VARIANT(transpose, short_count, short_count, "A count in 32 bits");
 KSTUDY_VARIANT(transpose, last_block, last_block, "The last block writes past the end");
 KSTUDY_VARIANT(transpose, by_data, by_data, "An index that only true data keeps in range");
 KSTUDY_VARIANT(transpose, by_device, by_device, "A grid as large as the device");

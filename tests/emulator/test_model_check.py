@@ -47,17 +47,22 @@ def test_a_report_with_nothing_to_compare_is_refused(kstudy):
 
 
 @pytest.mark.parametrize(
-    ("kernels", "case", "best"),
-    [("sums", "5000011", "single_pass"), ("transposes", "3001x1999", "tuned")],
+    ("kernels", "case", "count"),
+    [
+        ("unseen_sums", "4194304", 13),
+        ("unseen_transposes", "8192x4096/f32", 13),
+        ("sums", "5000011", 18),
+        ("transposes", "3001x1999", 18),
+    ],
 )
-def test_the_model_predicts_the_kernels_that_it_was_not_fitted_to(kstudy, kernels, case, best):
+def test_the_model_predicts_the_stored_times(kstudy, kernels, case, count):
     stem = kstudy.source / "benchmarks/model" / kernels
     command = [kstudy.source / "scripts/model-check", "order", stem.with_suffix(".json")]
     command += ["--recount", kstudy.program, "--with", stem.with_suffix(".hip")]
-    command += ["--variants", f"held_|{best}", "--cases", case]
+    command += ["--variants", "unseen_|held_|tuned", "--cases", case]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "| 18 |" in done.stdout
+    assert f"| {count} |" in done.stdout
 
 
 def test_the_model_names_the_limit_that_each_kernel_was_written_to_have(kstudy):

@@ -1,5 +1,6 @@
 """A case too large to emulate whole runs a sample of its blocks, at its true shape."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -7,14 +8,20 @@ import pytest
 
 ROWS, COLS = 65600, 65536  # the last rows start past 2^32
 NAMES = "unsigned_product int_product unsigned_counter hashed last_block by_data by_device".split()
+NAMES += ["mended", "short_count"]
 
 
 @pytest.fixture(scope="module")
-def results(module_kstudy):
+def report(module_kstudy):
     arguments = ["transpose", "--backend", "cpu", "--shape", f"{ROWS}x{COLS}", "--dtype", "u8"]
     arguments += ["--with", Path(__file__).with_name("large.hip")]
     arguments += [word for name in NAMES for word in ("--variant", name)]
-    return {r["variant"]: r for r in module_kstudy.run(*arguments, status=1)["results"]}
+    return module_kstudy.run(*arguments, status=1)
+
+
+@pytest.fixture(scope="module")
+def results(report):
+    return {r["variant"]: r for r in report["results"]}
 
 
 @pytest.mark.parametrize(
@@ -32,10 +39,16 @@ def test_the_last_block_is_in_the_sample(results):
     assert (finding["kind"], finding["sites"][0]["block"]) == ("out_of_bounds", [ROWS - 1, 0, 0])
 
 
-@pytest.mark.parametrize("name", ["hashed", "by_data", "by_device"])
+@pytest.mark.parametrize("name", ["hashed", "mended", "by_data", "by_device"])
 def test_a_sample_blames_neither_a_hash_nor_what_depends_on_data(results, name):
     result = results[name]
     assert (result["status"], result["sampled"], result["findings"]) == ("passed", True, [])
+
+
+def test_a_count_that_wraps_is_a_warning(report):
+    warnings = "\n".join(report["warnings"])
+    assert "short_count moves only 0.098% of the bytes" in warnings  # 64 rows of 65,600
+    assert "by_device" not in warnings
 
 
 def test_counters_are_of_the_true_shape_on_the_modelled_device(results):
@@ -51,3 +64,38 @@ def test_a_file_too_large_to_emulate_is_still_refused(kstudy):
     )
     assert done.returncode == 2
     assert "too large to emulate" in done.stderr
+
+
+def test_the_default_run_ranks_each_operation_on_a_large_case(kstudy):
+    report = kstudy.run("reduction", "--backend", "cpu", "--variant", "tuned")
+    sampled = [r["case"] for r in report["results"] if r.get("sampled")]
+    assert sorted((c["op"], *c["shape"]) for c in sampled) == [
+        (op, 2**28) for op in ("max", "min", "sum")
+    ]
+    assert kstudy("report", "report.json").stdout.count("as modelled for an H100") == 3
+
+
+def test_the_large_case_of_the_default_run_fails_no_variant_and_ranks_no_wrong_one(kstudy):
+    (kstudy.folder / "mine.hip").write_text("""
+        #include <kstudy/transpose.hpp>
+        using P = kstudy::Transpose<float>;
+        static __global__ void move(P p) {
+          const size_t i = blockIdx.y * blockDim.x + threadIdx.x;
+          if (i < p.rows * p.cols) p.out[i % p.cols * p.rows + i / p.cols] = p.in[i];
+        }
+        static void small(const P& p, kstudy::Gpu&) {
+          move<<<dim3(1, kstudy::ceil_div(p.rows * p.cols, 256)), 256>>>(p);
+        }
+        static void lazy(const P& p, kstudy::Gpu&) { move<<<1, 1>>>(p); }
+        KSTUDY_VARIANT(transpose, small, small, "Too many blocks in y for a large case");
+        KSTUDY_VARIANT(transpose, lazy, lazy, "Moves one element");
+    """)
+    flags = ["transpose", "--backend", "cpu", "--with", "mine.hip", "--variant", "tuned"]
+    done = kstudy("run", *flags, "--variant", "small")
+    assert done.returncode == 0
+    assert "small would fail on 8192x8192, which this run only ranks: launch_error" in done.stdout
+    assert "256x256 f32, as modelled" in done.stdout  # the largest case that ranks it
+
+    done = kstudy("run", *flags, "--variant", "lazy")
+    assert re.search(r"^  1 +tuned +passed \(sampled\)", done.stdout, re.MULTILINE)
+    assert re.search(r"^ +lazy +passed \(sampled\)", done.stdout, re.MULTILINE)

@@ -66,10 +66,19 @@ TEST_CASE("extra traffic is blamed on a line and a buffer") {
 
 TEST_CASE("behind bare bandwidth, only a limit that is close is named") {
   const auto with_banks = [](double us) {
-    return sentence(counted(conflicts, {at_line_14(Limit::memory), at_line_14(Limit::banks, us)}));
+    Result result = counted(conflicts, {at_line_14(Limit::memory), at_line_14(Limit::banks, us)});
+    result.counters->modelled_cost += us / 4;
+    return sentence(result);
   };
   CHECK(with_banks(80) == Contains("bank conflicts"));
   CHECK(with_banks(5) == Contains("little is left to gain"));
+}
+
+TEST_CASE("bytes that pass the L2 cache once are no fault") {
+  const doctest::String text = sentence(
+      counted({.stores = coalesced}, {at_line_14(Limit::memory), at_line_14(Limit::l2_cache, 60),
+                                      at_line_14(Limit::instructions, 40)}));
+  CHECK(text == Contains("the next limit, instructions, takes 40% as long, so little is left"));
 }
 
 TEST_CASE("on a small case an explanation blames the launch, and then waste") {

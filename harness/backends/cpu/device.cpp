@@ -16,6 +16,7 @@ namespace {
 
 // Enough to run some 100,000 threads of a simple kernel whole.
 constexpr std::uint64_t sample_budget = 250'000;
+constexpr std::uint64_t blank_budget = 50'000;  // where no value would be checked anyway
 
 // Watches one call of a variant's launch function, as if a timer ran on the default stream.
 class VariantSupervisor final : public Supervisor {
@@ -33,7 +34,8 @@ class VariantSupervisor final : public Supervisor {
         options.count ? Limits::modelled_compute_units : Limits{}.compute_units;
     if (options.count) {
       device_.tally.emplace();
-      device_.sampling = {.budget = sample_budget, .has_gaps = options.blank};
+      device_.sampling = {.budget = options.blank ? blank_budget : sample_budget,
+                          .has_gaps = options.blank};
     }
     timer_start_ = device_.streams.begin_operation(0, "the timer", nullptr).start;
     device_.streams.end_operation(0);
@@ -58,7 +60,7 @@ class VariantSupervisor final : public Supervisor {
       }
     }
     if (device_.tally && observation.completed) {
-      observation.counters = device_.tally->take(stop.modelled_time);
+      observation.counters = device_.tally->take(stop.modelled_time, device_.streams.host_waits);
     }
     return observation;
   }
