@@ -20,9 +20,15 @@ std::string Races::what_lacks(const Access& access, Stamp earlier, Use use,
         manner_of(access.stamp) == Manner::block_atomic) {
       return "and an atomic of block scope does not hold against other blocks";
     }
+    const Manner reader = manner_of(use == Use::read ? earlier : access.stamp);
+    if (std::min(use, access.use) == Use::read && std::max(use, access.use) == Use::update &&
+        reader == Manner::plain) {
+      return "and a plain read does not wait for other blocks' atomics: poll with a volatile or "
+             "atomic load, or read it in a second kernel";
+    }
     static constexpr std::array gaps{
-        "use a second kernel, or follow the first access with a __threadfence and then an atomic "
-        "that the other block waits for",
+        "if both are meant to touch it, use an atomic or a second kernel, or follow the first "
+        "access with a __threadfence and then a flag that the other block waits for",
         "the fence after the first access has block scope, which other blocks cannot rely on",
         "the __threadfence after the first access is another thread's, with no barrier before it",
         "a __threadfence follows the first access, but no atomic or flag follows that, in its "

@@ -51,12 +51,12 @@ KSTUDY_FIELDS(Instruction, x.opcode, x.bits, x.detail, x.depends_on_data, x.plac
               x.result, x.second_result, x.a, x.b, x.c)
 KSTUDY_FIELDS(Constant, x.base, x.index, x.value)
 KSTUDY_FIELDS(Move, x.to, x.from, x.bits)
-KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count)
+KSTUDY_FIELDS(Edge, x.target, x.first_move, x.move_count, x.enters_loop)
 KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.ways_show_alike,
               x.decides_a_loop_of_stores)
 KSTUDY_FIELDS(Counter, x.move, x.wraps_at, x.place)
 KSTUDY_FIELDS(Loop, x.edge, x.polls, x.has_barrier, x.unrolling.turns, x.unrolling.is_flat,
-              x.counters)
+              x.counters, x.deciders, x.memory_decides_too)
 KSTUDY_FIELDS(Function, x.address, x.entry, x.first_register, x.register_count)
 KSTUDY_FIELDS(Object, x.name, x.offset, x.bytes)
 KSTUDY_FIELDS(Parameter, x.offset, x.bytes)
@@ -71,7 +71,7 @@ KSTUDY_FIELDS(Module, x.wave_size, x.variables, x.kernels)
 namespace {
 
 // Objects from `kstudy cc` may outlive an upgrade. Raise this with any change to wave code.
-constexpr int format = 4;
+constexpr int format = 5;
 
 }  // namespace
 

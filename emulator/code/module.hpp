@@ -40,6 +40,7 @@ struct Edge {
   std::uint32_t target = 0;
   std::uint32_t first_move = 0;
   std::uint32_t move_count = 0;
+  std::uint32_t enters_loop = nowhere;
 };
 
 // To `edges` if the condition holds, else to the next edge.
@@ -71,6 +72,10 @@ struct Loop {
   bool has_barrier = false;
   Unrolling unrolling{};
   std::vector<Counter> counters{};  // empty unless they alone decide its end
+  // The variables that decide its end, if known. Once their values come again, it cannot end, or
+  // not before memory changes.
+  std::vector<Operand> deciders{};
+  bool memory_decides_too = false;
 };
 
 // A function that could not be inlined, being recursive or called through a pointer.

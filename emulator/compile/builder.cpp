@@ -104,7 +104,8 @@ Operand Builder::compare(Opcode opcode, unsigned bits, Operand a, Operand b, std
 Operand Builder::special(Special which) {
   const auto number = static_cast<std::uint32_t>(which);
   const bool is_of_launch = (which >= Special::block_dim_x && which <= Special::grid_dim_z) ||
-                            which == Special::dynamic_shared_bytes || which == Special::cooperative;
+                            which == Special::dynamic_shared_bytes ||
+                            which == Special::grid_barrier || which == Special::named_barriers;
   if (is_of_launch) return constant({Constant::Base::special, number});
   return compute({.opcode = Opcode::special, .extra = number});
 }

@@ -22,15 +22,16 @@ bool may_read_a_flag(const llvm::Instruction& instruction) {
 }
 
 bool only_decides_branches(const llvm::Value& value, int depth = 0) {
-  return depth < 8 && llvm::all_of(
-                          value.users(),
-                          [&](const llvm::User* user) {
-                            if (llvm::isa<llvm::CmpInst>(user) ||
-                                llvm::cast<llvm::Instruction>(user)->isTerminator())
-                              return true;
-                            return llvm::isa<llvm::CastInst, llvm::BinaryOperator>(user) &&
-                                   only_decides_branches(*user, depth + 1);
-                          });
+  return depth < 8 &&
+         llvm::all_of(
+             value.users(),
+             [&](const llvm::User* user) {
+               if (llvm::isa<llvm::CmpInst>(user) ||
+                   llvm::cast<llvm::Instruction>(user)->isTerminator())
+                 return true;
+               return llvm::isa<llvm::CastInst, llvm::BinaryOperator, llvm::PHINode>(user) &&
+                      only_decides_branches(*user, depth + 1);
+             });
 }
 
 // The loops whose ends depend on the value: through arithmetic, through which way a branch goes,
@@ -99,6 +100,7 @@ std::optional<Proposal> proposal_in(const llvm::Instruction& instruction) {
 void find_first_guesses(const llvm::Instruction& atomic, const Proposal& proposal,
                         const Loads& loads, const Flow& flow,
                         llvm::DenseSet<const llvm::Value*>& guesses) {
+  if (proposal.expected != nullptr && atomic.use_empty()) return;  // there is no other try
   const llvm::Value* variable = llvm::getUnderlyingObject(proposal.address, 0);
   for (const llvm::LoadInst* load : loads) {
     if (llvm::getUnderlyingObject(load->getPointerOperand(), 0) == variable &&
@@ -110,7 +112,8 @@ void find_first_guesses(const llvm::Instruction& atomic, const Proposal& proposa
   while (!pending.empty()) {
     const llvm::Value* value = pending.pop_back_val();
     if (value == nullptr || !guesses.insert(value).second) continue;
-    if (llvm::isa<llvm::PHINode, llvm::CastInst, llvm::SelectInst, llvm::BinaryOperator>(value)) {
+    if (llvm::isa<llvm::PHINode, llvm::CastInst, llvm::SelectInst, llvm::BinaryOperator,
+                  llvm::ExtractValueInst>(value)) {
       llvm::append_range(pending, llvm::cast<llvm::Instruction>(value)->operand_values());
     }
   }
@@ -141,6 +144,13 @@ Flags::Flags(llvm::Function& function, const Flow& flow) {
     if (llvm::any_of(decided, [&](const llvm::Loop* loop) { return polls(*loop); }))
       polls_.insert(reader);
   }
+}
+
+bool Flags::retries(const llvm::Loop& loop) const {
+  return llvm::any_of(guesses_, [&](const llvm::Value* guess) {
+    return is_atomic_update(*guess) && proposal_in(*llvm::cast<llvm::Instruction>(guess)) &&
+           loop.contains(llvm::cast<llvm::Instruction>(guess));
+  });
 }
 
 Manner Flags::manner_of(const llvm::Instruction& load, Manner declared) const {

@@ -13,6 +13,8 @@ class Flags {
   // `declared` is what the load is by its qualifiers alone.
   Manner manner_of(const llvm::Instruction& load, Manner declared) const;
   bool polls(const llvm::Loop& loop) const { return polling_loops_.contains(&loop); }
+  // Whether it repeats a compare-and-swap with the value that the last one found.
+  bool retries(const llvm::Loop& loop) const;
 
  private:
   llvm::DenseSet<const llvm::Value*> polls_;

@@ -1,8 +1,10 @@
 #include "emulator/compile/flow.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 #include "emulator/compile/markers.hpp"
@@ -126,6 +128,44 @@ void Flow::describe(const llvm::Instruction& conditional, Branch& branch) const 
   const int lead = effects_before(if_true, join) - effects_before(if_false, join);
   branch.undefined_is_true = lead >= 0;
   branch.ways_show_alike = lead == 0;
+}
+
+Deciders Flow::deciders_of(const llvm::Loop& loop) const {
+  llvm::SetVector<llvm::Value*> needed;
+  const auto need_all_branches = [&] {
+    for (llvm::BasicBlock* block : loop.blocks()) needed.insert(block->getTerminator());
+  };
+  for (llvm::BasicBlock* block : loop.blocks()) {
+    if (!loop.isLoopExiting(block)) continue;
+    needed.insert(block->getTerminator());
+    if (!dominators_.dominates(block, loop.getLoopLatch())) need_all_branches();
+  }
+  Deciders deciders;
+  for (std::size_t i = 0; i < needed.size(); ++i) {
+    auto* step = llvm::dyn_cast<llvm::Instruction>(needed[i]);
+    if (step == nullptr || !loop.contains(step)) continue;
+    auto* phi = llvm::dyn_cast<llvm::PHINode>(step);
+    if (phi != nullptr && phi->getParent() == loop.getHeader()) {
+      deciders.variables.push_back(phi);
+    } else if (phi != nullptr) {
+      need_all_branches();
+    } else if (primitive_name(*step) == "special") {
+      const auto* which = llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(0));
+      if (which == nullptr || Special(which->getZExtValue()) >= Special::clock) return {};
+    } else if (llvm::isa<llvm::CallInst>(step) && !llvm::isa<llvm::IntrinsicInst>(step) &&
+               primitive_name(*step) != "atomic") {
+      return {};
+    } else if (step->mayReadFromMemory() && !std::exchange(deciders.memory, true)) {
+      // Then all that a turn does counts, since it may change that memory.
+      for (llvm::BasicBlock* block : loop.blocks()) {
+        for (llvm::Instruction& other : *block) {
+          if (other.isTerminator() || effect_of(other) != 0) needed.insert(&other);
+        }
+      }
+    }
+    needed.insert(step->value_op_begin(), step->value_op_end());
+  }
+  return deciders;
 }
 
 }  // namespace kstudy::emulator

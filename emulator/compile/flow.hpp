@@ -18,6 +18,12 @@ bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth = 0
 llvm::Value* moving_condition(const llvm::Loop& loop, llvm::Value* condition);
 bool has_barrier(const llvm::Loop& loop);
 
+// What a loop's end depends on, in one thread.
+struct Deciders {
+  std::vector<llvm::PHINode*> variables;  // empty if other lanes or the clock have a say
+  bool memory = false;
+};
+
 class Flow {
  public:
   explicit Flow(llvm::Function& function);
@@ -31,6 +37,7 @@ class Flow {
   llvm::BasicBlock* join_of(const llvm::BasicBlock& block) const;
   // Fills in what lanes do if the condition is undefined.
   void describe(const llvm::Instruction& conditional, Branch& branch) const;
+  Deciders deciders_of(const llvm::Loop& loop) const;
 
  private:
   void lay_out(const llvm::Loop* loop, const std::vector<llvm::BasicBlock*>& order);

@@ -118,6 +118,16 @@ class FunctionLowering {
         loop.counters.push_back(counter_for(*phi, *source.getLoopLatch(), kernel_.edges[edge]));
       }
     }
+    if (!number_) {  // in a recursive function, two runs of the loop could be taken for one
+      const Deciders deciders = flow_.deciders_of(source);
+      for (llvm::PHINode* phi : deciders.variables)
+        llvm::append_range(loop.deciders, values_.of(phi));
+      loop.memory_decides_too = deciders.memory;
+      for (const auto& [number, target] : targets_) {
+        if (target == source.getHeader() && number != edge)
+          kernel_.edges[number].enters_loop = repeat.extra;
+      }
+    }
     code_.emit(repeat);
     kernel_.loops.push_back(loop);
   }
@@ -197,7 +207,8 @@ class FunctionLowering {
       flow_.describe(end, kernel_.branches.emplace_back(Branch{edge}));
       const llvm::Loop* around = flow_.loops().getLoopFor(block);
       if (around != nullptr && around->isLoopExiting(block) && flags_.polls(*around)) {
-        kernel_.branches.back().decides_a_loop_of_stores = true;
+        // A word that is swapped for a part of itself may have another part that nothing wrote.
+        kernel_.branches.back().decides_a_loop_of_stores = !flags_.retries(*around);
       }
       joins_.emplace_back(number, flow_.join_of(*block));
       return code_.emit(

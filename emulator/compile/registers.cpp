@@ -28,7 +28,10 @@ void for_each_register(Kernel& kernel, Instruction& instruction, auto visit) {
     visit_register(*operand);
   }
   if (instruction.opcode == Opcode::jump) visit_edge(instruction.extra);
-  if (instruction.opcode == Opcode::repeat) visit_edge(kernel.loops[instruction.extra].edge);
+  if (instruction.opcode == Opcode::repeat) {
+    visit_edge(kernel.loops[instruction.extra].edge);
+    for (Operand& decider : kernel.loops[instruction.extra].deciders) visit_register(decider);
+  }
   if (instruction.opcode == Opcode::branch) {
     visit_edge(kernel.branches[instruction.extra].edges);
     visit_edge(kernel.branches[instruction.extra].edges + 1);

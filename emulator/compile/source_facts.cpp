@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/IR/ValueSymbolTable.h>
 
 #include <bit>
 
@@ -115,7 +116,12 @@ std::string array_name(llvm::Value* array) {
     return array_name(pointer->getPointerOperand());
   auto* outer = dyn_cast<llvm::GEPOperator>(array);
   if (outer == nullptr || (array->hasName() && !array->getName().starts_with("arrayidx"))) {
-    return "`" + source_name(*array) + "`";
+    // LLVM numbers the second access to a member.
+    const auto* member = dyn_cast<llvm::GetElementPtrInst>(array);
+    const llvm::StringRef stem = array->getName().rtrim("0123456789");
+    const bool is_numbered =
+        member != nullptr && member->getFunction()->getValueSymbolTable()->lookup(stem) != nullptr;
+    return "`" + (is_numbered ? stem.str() : source_name(*array)) + "`";
   }
   const std::string whole = array_name(outer->getPointerOperand());
   return whole.starts_with('`') ? "a row of " + whole : whole;
@@ -131,12 +137,14 @@ void note_extent(llvm::GetElementPtrInst& subscript) {
   // A whole variable has its own bounds, and `a[0][n]` means all its rows as one.
   llvm::Value* base = without_casts(subscript.getPointerOperand());
   if (llvm::isa<llvm::AllocaInst>(base)) return;
+  const bool is_innermost = !array->getElementType()->isArrayTy();
   if (auto* variable = dyn_cast<llvm::GlobalVariable>(base)) {
-    if (variable->getValueType()->isArrayTy()) return;
+    const llvm::Type* whole = variable->getValueType();
+    if (whole == array || (whole->isArrayTy() && is_innermost)) return;
   }
   if (auto* row = dyn_cast<llvm::GEPOperator>(base)) {
     const bool is_member = row->getSourceElementType()->isStructTy() && row->getNumIndices() > 1;
-    if (!is_member && is_zero(row->getOperand(row->getNumIndices()))) return;
+    if (!is_member && is_innermost && is_zero(row->getOperand(row->getNumIndices()))) return;
   }
   set_number_note(subscript, extent_note, array->getNumElements());
   set_name_note(subscript, array_name(base));

@@ -49,7 +49,8 @@ bool sample_can_check(const Wave& wave, const Instruction& instruction, const Ta
   constexpr std::size_t most_pages = 8192;
   Sampling& sampling = *wave.grid->sampling;
   if (!sampling.has_gaps) return true;
-  if (!target.is_global()) return !wave.is_excused(instruction);
+  // After a skip, the slots of a ring of buffers are out of step.
+  if (!target.is_global()) return !wave.is_excused(instruction) && !wave.block->skipped_turns;
   std::size_t last_page = SIZE_MAX;
   for (const unsigned lane : EachLane(target.lanes)) {
     const std::size_t page = target.offsets[lane] >> page_shift;
@@ -82,9 +83,9 @@ Word location_of(const Wave& wave, const Target& target, unsigned lane) {
                                        : reinterpret_cast<Word>(target.data + target.offsets[lane]);
 }
 
-void observe(Wave& wave, const Target& target) {
+void observe(Wave& wave, const Target& target, Lanes lanes) {
   Signals& signals = wave.grid->races.signals;
-  for (const unsigned lane : EachLane(target.lanes)) {
+  for (const unsigned lane : EachLane(lanes)) {
     const Word location = location_of(wave, target, lane);
     wave.polled += location;
     if (signals.is_empty()) continue;
@@ -192,9 +193,9 @@ bool update_lane(Wave& wave, const Instruction& instruction, const Target& targe
   const std::size_t offset = target.offsets[lane];
   Word old = 0;
   std::memcpy(&old, target.data + offset, bytes);
-  const Word result =
-      atomic_result(operation, bytes, old, wave.values(instruction.b)[lane],
-                    wave.values(instruction.c)[lane], wave.size == 32 && target.is_global());
+  const Word value = wave.values(instruction.b)[lane];
+  const Word result = atomic_result(operation, bytes, old, value, wave.values(instruction.c)[lane],
+                                    wave.size == 32 && target.is_global());
   std::memcpy(target.data + offset, &result, bytes);
 
   Word defined = ~Word{0};
@@ -215,9 +216,13 @@ bool update_lane(Wave& wave, const Instruction& instruction, const Target& targe
   if (operation == Atomic::store || operation == Atomic::exchange) {
     origin = never_written;
     undefined = given;
-  } else if (operation == Atomic::load ||
-             ((operation == Atomic::add || operation == Atomic::bit_or) &&
-              (wave.values(instruction.b)[lane] | given) == 0)) {
+  } else if (operation == Atomic::compare_and_swap &&
+             wave.undefined_in(instruction.c, lane) == ~defined) {
+    undefined =
+        old == wave.values(instruction.c)[lane] ? given : ~defined;  // it expects those bits
+  } else if (operation == Atomic::bit_or || operation == Atomic::bit_and) {
+    undefined = (~defined & (operation == Atomic::bit_or ? ~value : value)) | given;
+  } else if (operation == Atomic::load || (operation == Atomic::add && (value | given) == 0)) {
     undefined = ~defined;
   }
   for (const Operand operand : {instruction.b, instruction.c}) {
@@ -256,7 +261,7 @@ void load(Wave& wave, const Instruction& instruction) {
                           : lanes_with_an_address(wave, instruction, instruction.a);
   if (lanes != wave.active) skip_lanes(wave, instruction, wave.active & ~lanes);
   const auto visit = [&](const Target& target) {
-    if (Manner(instruction.detail) != Manner::plain) observe(wave, target);
+    if (Manner(instruction.detail) != Manner::plain) observe(wave, target, target.lanes);
     check_and_count(wave, instruction, target, request_for(wave, instruction, target, Use::read),
                     instruction.a);
     with_type(std::min<unsigned>(instruction.bits, 8), [&]<class T>(T) {
@@ -303,21 +308,24 @@ void atomic(Wave& wave, const Instruction& instruction) {
                    "makes an atomic on its own variable, which an NVIDIA GPU refuses");
     }
     request.sees_result = instruction.result != Operand::none;
-    if (request.sees_result) observe(wave, target);
+    if (request.sees_result) observe(wave, target, target.lanes);
     check_and_count(wave, instruction, target, request, instruction.a);
 
-    Lanes changed = 0;
+    const bool only_stores = Atomic(instruction.extra) <= Atomic::exchange && !request.sees_result;
+    bool has_published = false;
     for (Lanes rest = target.lanes; rest != 0;) {
       const unsigned lane =
           wave.grid->device.reversed ? std::bit_width(rest) - 1 : first_lane(rest);
       rest &= ~lane_bit(lane);
-      if (update_lane(wave, instruction, target, lane)) changed |= lane_bit(lane);
+      // A lane also sees what those before it in this request did.
+      if (has_published && request.sees_result) observe(wave, target, lane_bit(lane));
+      const bool changed = update_lane(wave, instruction, target, lane);
+      wave.grid->changes += changed ? 1 : 0;
+      // A ticket that wraps at once leaves its word as it was, but then no other block draws one.
+      if (!changed && !only_stores) continue;
+      publish(wave, target, lane_bit(lane));
+      has_published = true;
     }
-    wave.grid->changes += changed != 0 ? 1 : 0;
-    // A ticket that wraps at once leaves its word as it was, but then no other block draws one.
-    publish(wave, target,
-            Atomic(instruction.extra) <= Atomic::exchange && !request.sees_result ? target.lanes
-                                                                                  : changed);
   };
   for_each_target(wave, instruction, instruction.a, lanes, Use::update, instruction.bits, visit);
 }

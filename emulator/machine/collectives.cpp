@@ -68,7 +68,7 @@ OriginId absent_value(const Wave& wave, const Instruction& instruction, const Me
             "shuffles from lane {}, which {}", source,
             cause == 2   ? fmt::format("a block of {} threads lacks", wave.grid->block_threads)
             : cause == 3 ? left_out
-            : cause == 4 ? "has returned"
+            : cause == 4 ? "has returned or gone past it"
                          : "is in another branch");
       });
 }

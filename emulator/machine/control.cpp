@@ -8,6 +8,7 @@
 #include "emulator/machine/arithmetic.hpp"
 #include "emulator/machine/calls.hpp"
 #include "emulator/machine/collectives.hpp"
+#include "emulator/machine/hangs.hpp"
 #include "emulator/machine/library.hpp"
 #include "emulator/machine/overflow.hpp"
 #include "emulator/machine/sampling.hpp"
@@ -96,6 +97,7 @@ bool make_moves(Wave& wave, const Edge& edge) {
 
 // Makes the edge's assignments for the active lanes. Returns whether they changed anything.
 bool cross(Wave& wave, const Edge& edge) {
+  if (edge.enters_loop != nowhere) wave.cycles[edge.enters_loop] = {};
   return (edge.move_count != 0 || wave.guessing != 0) && make_moves(wave, edge);
 }
 
@@ -126,22 +128,6 @@ Lanes decide(Wave& wave, const Instruction& instruction, const Branch& branch) {
   }
   wave.guessing |= undefined;
   return is_true ? holds | undefined : holds & ~undefined;
-}
-
-// Whether the active lanes can only go round in the same way again, until another thread stores.
-bool is_spinning(Wave& wave, std::uint32_t number, bool registers_changed) {
-  Grid& grid = *wave.grid;
-  const LoopPass last = wave.loops[number];
-  const std::uint64_t polled = wave.polled - last.polled;
-  wave.loops[number] = {wave.active, grid.changes, wave.own_changes, wave.polled, polled};
-  const bool undisturbed = last.lanes == wave.active && last.changes == grid.changes;
-  if (undisturbed && !registers_changed && last.own_changes == wave.own_changes) return true;
-  ++grid.moving_passes;
-  // A wait may count its turns, or back off.
-  const bool stalled =
-      undisturbed && grid.kernel.loops[number].polls && polled == last.polled_in_pass;
-  grid.stalled_passes += stalled ? 1 : 0;
-  return stalled;
 }
 
 void reach_barrier(Wave& wave, const Instruction& instruction, std::uint32_t at) {
@@ -241,7 +227,7 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
         const Loop& loop = kernel.loops[instruction.extra];
         edge = &kernel.edges[loop.edge];
         if (sampling != nullptr) skip_turns(wave, instruction);
-        const bool spins = is_spinning(wave, instruction.extra, cross(wave, *edge));
+        const bool spins = is_spinning(wave, instruction, cross(wave, *edge));
         if (spins && grid.tally != nullptr) wave.tally().timeline.spin(instruction);
         if (!spins && ++passes < loop_passes_in_a_turn) break;
         wave.last_loop = &instruction;

@@ -2,6 +2,7 @@
 // time.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <functional>
 #include <optional>
@@ -59,7 +60,7 @@ struct Sampling {
   bool has_gaps = false;  // some work was skipped, or the inputs are blank, so values mean nothing
 
   bool is_over_budget() const { return work > budget; }
-  bool is_far_over_budget() const { return work > 4'000'000; }
+  bool is_far_over_budget() const { return work > std::max<std::uint64_t>(4'000'000, 2 * budget); }
 };
 
 class Device {

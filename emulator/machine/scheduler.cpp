@@ -146,6 +146,10 @@ class Scheduler {
         cause += fmt::format(", and {} blocks cannot start, as only {} fit the device at once",
                              end_ - next_, room_);
       }
+      if (grid_.launch.cooperative && finished_ != 0) {
+        cause += fmt::format("; a grid's barrier needs all blocks, and {} of {} have returned",
+                             finished_, grid_.blocks);
+      }
       wave.abandon(FindingKind::timeout, *wave.last_loop, first_lane(spinning->lanes),
                    "is in a loop that cannot end: " + cause);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "emulator/machine/arithmetic.hpp"
 
@@ -10,12 +11,17 @@ namespace {
 
 constexpr std::size_t slack = 8;  // for on_cache_line
 
-std::uint64_t launch_value(Special which, const Launch& launch) {
+constexpr std::uint32_t named_barrier_bytes = 16 * sizeof(std::uint32_t);
+
+std::uint64_t launch_value(Special which, const Grid& grid) {
+  const Launch& launch = grid.launch;
   const auto from = [&](Special first) {
     return static_cast<int>(which) - static_cast<int>(first);
   };
   if (which == Special::dynamic_shared_bytes) return launch.dynamic_shared_bytes;
-  if (which == Special::cooperative) return launch.cooperative ? 1 : 0;
+  if (which == Special::grid_barrier) return launch.cooperative ? grid.barrier->begin : 0;
+  if (which == Special::named_barriers)
+    return shared_window + object_offset(grid.kernel.shared.size());
   return which >= Special::grid_dim_x ? launch.grid[from(Special::grid_dim_x)]
                                       : launch.block[from(Special::block_dim_x)];
 }
@@ -30,7 +36,7 @@ std::uint64_t value_of(const Constant& constant, const Grid& grid) {
                   constant.index);
       return value;
     case Constant::Base::special:
-      return launch_value(Special(constant.index), grid.launch);
+      return launch_value(Special(constant.index), grid);
     default:
       return address_of(constant, *grid.launch.module);
   }
@@ -59,6 +65,15 @@ Grid::Grid(Device& owner, const Launch& wanted, Operation& running, const HostPl
       shared_bytes(kernel.shared.front().offset + wanted.dynamic_shared_bytes),
       last_regions(kernel.places.size()) {
   shared_objects.front().bytes = launch.dynamic_shared_bytes;
+  const Constant named{Constant::Base::special, static_cast<int>(Special::named_barriers)};
+  if (std::ranges::count(kernel.constants, named) != 0) {
+    const auto offset = static_cast<std::uint32_t>((shared_bytes + 3) / 4 * 4);
+    shared_objects.push_back({"the named barriers", offset, named_barrier_bytes});
+    shared_bytes = offset + named_barrier_bytes;
+  }
+  if (launch.cooperative) {
+    barrier = &device.memory.allocate({.bytes = 4, .name = "the grid's barrier"});
+  }
 
   const Parameter last = kernel.parameters.empty() ? Parameter{} : kernel.parameters.back();
   parameter_storage = make_zeroed<std::byte>(last.offset + last.bytes);
@@ -77,6 +92,10 @@ Grid::Grid(Device& owner, const Launch& wanted, Operation& running, const HostPl
   for (std::size_t i = 0; i < kernel.constants.size(); ++i) {
     std::fill_n(constants + i * lanes, lanes, value_of(kernel.constants[i], *this));
   }
+}
+
+Grid::~Grid() {
+  if (barrier != nullptr) device.memory.free(*barrier);
 }
 
 Block::Block(Grid& owner) : grid(&owner) {
@@ -98,6 +117,10 @@ void Block::begin(std::uint64_t number, double stands_for) {
   // What a kernel finds there is not what the last block left, nor zero.
   std::memset(shared.data.get(), 0xff, grid->shared_bytes);
   shared.definedness.undefine_all();
+  for (const Object& own : std::span(grid->shared_objects).subspan(grid->kernel.shared.size())) {
+    std::memset(&shared.data[own.offset], 0, own.bytes);
+    shared.definedness.define(own.offset, own.bytes);
+  }
   for (Wave& wave : waves) {
     wave.live = low_bits(std::min(wave.size, grid->block_threads - wave.number * wave.size));
     wave.groups.assign(1, {grid->kernel.entry, wave.live});
@@ -121,6 +144,7 @@ Wave::Wave(Block& owner, unsigned index)
   locals.data = make_zeroed<std::byte>(std::size_t{kernel.local_bytes} * size);
   locals.definedness.track(std::size_t{kernel.local_bytes} * size, true);
   loops.resize(kernel.loops.size());
+  cycles.resize(kernel.loops.size());
   for (unsigned lane = 0; lane < size; ++lane) {
     const Index3 thread = index_of(number * size + lane, grid->launch.block);
     for (int axis = 0; axis < 3; ++axis) thread_index[axis][lane] = thread[axis];

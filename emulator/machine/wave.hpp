@@ -56,6 +56,14 @@ struct LoopPass {
   std::uint64_t polled_in_pass = 0;
 };
 
+// The state of a loop in the last turn whose number was a power of two. Any cycle comes to it
+// again.
+struct LoopCycle {
+  std::uint64_t turns = 0;
+  std::uint64_t state = 0;
+  std::uint64_t seen_at = 0;
+};
+
 // How near its end a counted loop was in its last turn, and what its next turns stand for.
 struct LoopSkip {
   Lanes lanes = 0;
@@ -118,6 +126,7 @@ struct Wave {
   Lanes fresh_fence = 0;  // lanes that have stored nothing since a fence
   Lanes fenced = 0;       // the same, but for atomics
   std::vector<LoopPass> loops;
+  std::vector<LoopCycle> cycles;
   const Instruction* last_loop = nullptr;  // in which lanes paused
   std::uint64_t own_changes = 0;           // to its locals
   std::uint64_t polled = 0;                // the sum of the addresses that it has polled
@@ -191,6 +200,9 @@ struct Block {
 
 struct Grid {
   Grid(Device& owner, const Launch& wanted, Operation& running, const HostPlaces& host_places);
+  Grid(const Grid&) = delete;
+  Grid& operator=(const Grid&) = delete;
+  ~Grid();
 
   Device& device;
   const Launch& launch;
@@ -207,7 +219,8 @@ struct Grid {
   bool has_huge_buffer;  // which a 32-bit index cannot span
   unsigned block_threads;
   std::uint64_t blocks;
-  std::vector<Object> shared_objects;
+  Region* barrier = nullptr;           // of a cooperative launch
+  std::vector<Object> shared_objects;  // the kernel's, then any named barriers
   std::size_t shared_bytes;
   Zeroed<std::byte> parameter_storage;
   Region parameters;

@@ -40,6 +40,7 @@ struct LaunchOptions {
   std::vector<std::span<const std::byte>> outputs{};
   bool reversed = false;  // emulator: run blocks and threads in the opposite order
   bool count = false;     // emulator: take counters, on a sample of the work
+  bool patient = false;   // emulator: that sample is all of the work, unless it takes many seconds
   bool blank = false;     // emulator: the inputs are zeros, not the study's
 };
 

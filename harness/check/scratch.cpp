@@ -12,8 +12,8 @@ void* Scratch::next(std::size_t bytes) {
   if (!buffer || buffer->bytes().size() < bytes) {
     try {
       if (bytes >> 62 != 0) throw std::bad_alloc();  // adding the guards would wrap
-      buffer = std::make_unique<GuardedBuffer>(*device_, fmt::format("scratch buffer {}", next_),
-                                               bytes, 0, false);
+      buffer = std::make_unique<GuardedBuffer>(*device_, fmt::format("scratch {}", next_), bytes, 0,
+                                               false);
     } catch (const std::bad_alloc&) {
       if (!buffer) buffers_.pop_back();
       fail_launch(fmt::format("the device has no room for {} bytes of scratch", bytes).c_str());

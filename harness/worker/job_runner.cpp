@@ -65,8 +65,18 @@ void JobRunner::run(const Job& job) {
   }
   if (!any_open(trials)) return;
   if (!job.sampled) return check_and_time(study, job, trials);
+  std::optional<Workspace> workspace;
   for (Trial& trial : trials) {
-    if (trial.is_open()) trial.sample(BlankCase(device_, study, job.problem, seed(0)));
+    // The built-in variants meet these cases on a GPU, which a user's may never see. Its path for
+    // large inputs is seldom a matter of the wave size.
+    if (job.only_failures && job.problem.wave == options_.emulated_waves().front() &&
+        trial.variant().is_users && trial.is_open()) {
+      if (!workspace)
+        load_inputs(workspace.emplace(device_, study, job.problem), trials, seed(0), nullptr);
+      trial.check(*workspace, {.count = true, .patient = true});
+    } else if (trial.is_open()) {
+      trial.sample(BlankCase(device_, study, job.problem, seed(0)));
+    }
     trial.finish();
   }
 }

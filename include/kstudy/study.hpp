@@ -95,7 +95,7 @@ struct Suites {
   std::vector<Case> quick{};      // `default`: a few awkward small cases
   std::vector<Case> timed{};      // `default`, on a GPU only: a few large ones
   std::vector<Case> check{};      // `check`, beside `quick`: every other awkward case
-  std::vector<Case> gpu_check{};  // `check`, too slow to emulate but for its launch limits
+  std::vector<Case> gpu_check{};  // `check`, large: emulated whole only for a user's variant
   std::vector<Case> speed{};
   std::vector<Case> huge{};
 };

@@ -15,7 +15,7 @@ __global__ void built_in(int* p) { *p = __builtin_amdgcn_s_getreg(4); }  // 64: 
 __global__ void instruction(int* p) { asm("vabsdiff4.u32.u32.u32 %0, 1, 2, 3;" : "=r"(*p)); }  // 32: vabsdiff4
 __global__ void modifier(int* p) { asm("max.xorsign.abs.f16x2 %0, %0, %0;" : "+r"(*p)); }  // 32: max.xorsign
 __global__ void operand(int* p) { asm("mov.u32 %0, %%pm0;" : "=r"(*p)); }  // 32: %pm0
-__global__ void count(int*) { asm volatile("bar.sync 1, 32;"); }  // 32: bar.sync
+__global__ void count(int*) { asm volatile("bar.sync 1, 64;"); }  // 32: error: timeout
 __global__ void label(int*) { asm volatile("bra elsewhere;"); }  // 32: elsewhere
 __global__ void misaligned(int* p) { asm volatile("st.v2.u32 [%0+4], {1, 2};" ::"l"(p)); }  // 32: error: misaligned
 __global__ void unset(int* p) { asm volatile("{.reg .u32 t; mov.u32 %0, t;}" : "=r"(p[0])); p[p[0]] = 0; }  // 32: error: uninitialized_read

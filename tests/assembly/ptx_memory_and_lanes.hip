@@ -105,6 +105,25 @@ __global__ void memory_barriers() {
   }
 }
 
+// Waves 0 and 1 meet by themselves, and wave 2 hands its values to wave 3.
+__global__ void named_barriers() {
+  __shared__ unsigned cells[128];
+  const unsigned n = threadIdx.x;
+  for (unsigned round = 0; round < 3; ++round) {
+    if (n < 96) cells[n] = n + round;
+    if (n < 64) {
+      asm volatile("bar.sync 1, 64;" ::: "memory");
+      EXPECT(cells[63 - n] == 63 - n + round);
+    } else if (n < 96) {
+      asm volatile("bar.arrive 2, 64;" ::: "memory");
+    } else {
+      asm volatile("barrier.sync 2, 64;" ::: "memory");
+      EXPECT(cells[n - 32] == n - 32 + round);
+    }
+    asm volatile("bar.sync %0, 64;" ::"r"(3 + n / 64) : "memory");
+  }
+}
+
 __global__ void matrices() {
   alignas(16) __shared__ unsigned short rows[32][8];
   const unsigned n = threadIdx.x, at = shared_address(rows[n]);
@@ -173,6 +192,7 @@ void launch(const kstudy::Transpose<float>& p, kstudy::Gpu&) {
   release_and_acquire<<<3, 1>>>();
   asynchronous_copies<<<1, 32>>>();
   memory_barriers<<<1, 64>>>();
+  named_barriers<<<1, 128>>>();
   matrices<<<1, 32>>>();
   lanes<<<1, dim3(8, 8)>>>();
   built_ins<<<1, 32>>>();

@@ -183,6 +183,25 @@ __global__ void ticket_without_a_barrier(int* parts, unsigned* tickets) {
   parts[2] = parts[1 - blockIdx.x];  // blamed
 }
 
+__global__ void last_thread_reads(int* parts, unsigned* tickets) {
+  parts[threadIdx.x] = 1;
+  __threadfence();
+  if (atomicAdd(tickets, 1U) != blockDim.x - 1) return;
+  __threadfence();
+  for (unsigned i = 0; i < blockDim.x; ++i) parts[blockDim.x] += parts[i];
+}
+
+__global__ void swap_once(int* largest) {
+  const int seen = *largest;                          // blamed
+  if (seen <= 9) atomicCAS(largest, seen, seen + 1);  // blamed
+}
+
+__global__ void claim_a_slot(int* keys) {
+  int key = keys[0];
+  if (key == 0) key = atomicCAS(keys, 0, 7);
+  if (key == 0 || key == 7) atomicAdd(keys + 1, 1);
+}
+
 }  // namespace
 
 PROBE(fence_on_both_sides) { finish_in_last_block<Reader::fenced>(gpu); }
@@ -239,3 +258,9 @@ PROBE(no_barrier_before_the_fence) {
 PROBE(no_barrier_before_the_ticket) {
   ticket_without_a_barrier<true><<<2, 2>>>(zeros<int>(gpu, 3), zeros<unsigned>(gpu, 1));
 }
+
+PROBE(ticket_within_a_wave) {
+  last_thread_reads<<<1, 8>>>(zeros<int>(gpu, 9), zeros<unsigned>(gpu, 1));
+}
+PROBE(swap_with_no_second_try) { swap_once<<<2, 1>>>(zeros<int>(gpu, 1)); }
+PROBE(slot_read_before_it_is_claimed) { claim_a_slot<<<2, 8>>>(zeros<int>(gpu, 2)); }

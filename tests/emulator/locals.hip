@@ -108,6 +108,11 @@ __global__ void clear_from_a_cell_on() {
   clear_cells(&tile[threadIdx.x + 1][0], 16);
 }
 
+__global__ void poke_first_stage(int row) {
+  __shared__ int stages[2][4][8];
+  stages[0][row][threadIdx.x] = 1;  // blamed
+}
+
 }  // namespace
 
 PROBE(inside_through_a_pointer) { poke_own_array<3><<<1, 1>>>(gpu.scratch<int>(1)); }
@@ -134,3 +139,5 @@ PROBE(recursion) {
 PROBE(row_as_a_pointer) { clear_a_row<<<1, 1>>>(8); }
 PROBE(past_a_row_as_a_pointer) { clear_a_row<<<1, 1>>>(9); }
 PROBE(rows_from_a_cell_on) { clear_from_a_cell_on<<<1, 1>>>(); }
+
+PROBE(into_the_next_stage) { poke_first_stage<<<1, 1>>>(4); }

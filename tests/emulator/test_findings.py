@@ -73,6 +73,7 @@ VERDICTS = {
         "row_as_a_pointer": None,
         "past_a_row_as_a_pointer": ("out_of_bounds", "index 8 in a row of `tile`"),
         "rows_from_a_cell_on": None,
+        "into_the_next_stage": ("out_of_bounds", "index 4 in"),
     },
     "undefined.hip": {
         "set_on_the_path_taken": None,
@@ -101,6 +102,9 @@ VERDICTS = {
         "stores_on_both_ways": ("uninitialized_read", "shared `choice`"),
         "forgotten_by_a_constructor": ("uninitialized_read", "a temporary"),
         "outweighed_by_defined_bits": None,
+        "swapped_beside_an_unset_half": None,
+        "swapped_in_an_unset_half": ("uninitialized_read", "shared `word`"),
+        "every_bit_set_by_an_atomic": None,
     },
     "flags.hip": {
         "fence_on_both_sides": None,
@@ -128,6 +132,9 @@ VERDICTS = {
         "lock_tested_then_set": ("race", "blocks run in any order"),
         "no_barrier_before_the_fence": ("race", "is another thread's, with no barrier"),
         "no_barrier_before_the_ticket": ("race", "no atomic or flag follows that"),
+        "ticket_within_a_wave": None,
+        "swap_with_no_second_try": ("race", "a plain read does not wait"),
+        "slot_read_before_it_is_claimed": None,
     },
     "streams.hip": {
         "no_wait": ("race", "no event wait"),
@@ -170,6 +177,10 @@ VERDICTS = {
         "first_write_to_a_page": ("race", "writes and thread"),
         "mask_names_lanes_that_return": None,
         "mask_names_lanes_at_a_barrier": {"32": ("inactive_lane", "lane 20 never"), "64": None},
+        "stride_that_stays_zero": ("timeout", "values that they had before"),
+        "counter_that_wraps": ("timeout", "values that they had before"),
+        "long_loop_run_again": None,
+        "search_of_a_full_table": ("timeout", "no running thread changes"),
     },
 }
 

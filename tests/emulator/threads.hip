@@ -147,6 +147,23 @@ __global__ void vote_in_a_branch(bool others_return) {
   if (!others_return) __syncthreads();
 }
 
+__global__ void double_the_stride(int* sums, int first) {
+  for (int stride = first; stride < 64; stride *= 2) {  // blamed
+    sums[threadIdx.x] += 1;
+    __syncthreads();
+  }
+}
+
+__global__ void count_in_16_bits(int* sum, int end) {
+  for (int round = 0; round < 3; ++round) {
+    for (unsigned short i = 0; i < end; ++i) *sum += 1;  // blamed
+  }
+}
+
+__global__ void probe_for_a_key(const int* keys, int key) {
+  for (int slot = 0; keys[slot] != key;) slot = (slot + 1) % 100;  // blamed
+}
+
 }  // namespace
 
 PROBE(spin_on_a_lane) { wait_for_flag<<<1, 2>>>(); }
@@ -196,3 +213,8 @@ PROBE(spin_lock) {
 
 PROBE(mask_names_lanes_that_return) { vote_in_a_branch<<<1, 32>>>(true); }
 PROBE(mask_names_lanes_at_a_barrier) { vote_in_a_branch<<<1, 32>>>(false); }
+
+PROBE(stride_that_stays_zero) { double_the_stride<<<1, 64>>>(gpu.scratch<int>(64), 0); }
+PROBE(counter_that_wraps) { count_in_16_bits<<<1, 1>>>(gpu.scratch<int>(1), 70000); }
+PROBE(long_loop_run_again) { count_in_16_bits<<<1, 1>>>(gpu.scratch<int>(1), 300); }
+PROBE(search_of_a_full_table) { probe_for_a_key<<<1, 2>>>(gpu.scratch<int>(100), 1); }

@@ -183,6 +183,28 @@ __global__ void larger_key(unsigned* out) {
   *out = (loser < winner ? winner : loser) + ((index * 256 + 1) & 255);
 }
 
+// The usual atomic on 16 bits, whose word has another half.
+__global__ void add_to_a_half(unsigned* out, bool is_set) {
+  __shared__ unsigned word;
+  auto* half = reinterpret_cast<unsigned short*>(&word);
+  if (is_set) *half = 1;
+  unsigned seen = word;  // blamed
+  for (unsigned expected = 0;;) {
+    expected = seen;
+    seen =
+        atomicCAS(&word, expected, (expected & 0xffff0000) | ((expected + 1) & 0xffff));  // blamed
+    if (seen == expected) break;
+  }
+  *out = *half;  // blamed
+}
+
+__global__ void set_bits_by_atomics(unsigned* out) {
+  __shared__ unsigned word;
+  atomicOr(&word, 0xffffU);
+  atomicAnd(&word, 0xffffU);
+  *out = word;
+}
+
 }  // namespace
 
 PROBE(set_on_the_path_taken) { set_on_one_path<<<1, 1>>>(gpu.scratch<int>(1), 1); }
@@ -233,3 +255,7 @@ PROBE(covered_by_another_block) {
 PROBE(stores_on_both_ways) { choose_an_array<<<1, 1>>>(gpu.scratch<int>(1)); }
 PROBE(forgotten_by_a_constructor) { member_of_a_temporary<<<1, 1>>>(gpu.scratch<int>(1)); }
 PROBE(outweighed_by_defined_bits) { larger_key<<<1, 1>>>(gpu.scratch<unsigned>(1)); }
+
+PROBE(swapped_beside_an_unset_half) { add_to_a_half<<<1, 1>>>(gpu.scratch<unsigned>(1), true); }
+PROBE(swapped_in_an_unset_half) { add_to_a_half<<<1, 1>>>(gpu.scratch<unsigned>(1), false); }
+PROBE(every_bit_set_by_an_atomic) { set_bits_by_atomics<<<1, 1>>>(gpu.scratch<unsigned>(1)); }

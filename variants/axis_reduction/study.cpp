@@ -80,6 +80,7 @@ std::vector<Case> check_cases() {
     cases.push_back(make_case({67, 11}, "0", dtype, "max", "negative"));
     cases.push_back(make_case({3, 41, 5}, "1", dtype, "argmin", "exact"));  // ties
     cases.push_back(make_case({5, 131}, "1", dtype, "argmax", "random", 1));
+    cases.push_back(make_case({7, 97}, "1", dtype, "argmax", "exact", 2));  // ties across lanes
     if (!reduction_inputs::is_float(dtype)) continue;
     cases.push_back(make_case({13, 131}, "1", dtype, "argmax", "many_nans"));
     cases.push_back(make_case({131, 13}, "0", dtype, "min", "many_nans"));
@@ -93,6 +94,9 @@ std::vector<Case> gpu_check_cases() {
   // These two have more outputs than a grid of 65,535 blocks covers.
   std::vector<Case> cases{make_case({17000003, 2}, "1", "f32", "sum", "exact"),
                           make_case({2, 17000003}, "0", "f16", "argmax", "exact", 1)};
+  // And these more than a grid of a thousand blocks has threads.
+  cases.push_back(make_case({300007, 3}, "1", "f32", "sum", "exact"));
+  cases.push_back(make_case({3, 300007}, "0", "f32", "max"));
   for (const std::string& dtype : dtypes) {
     cases.push_back(make_case({4099, 2053}, "0", dtype, "sum", "exact", 1));
     cases.push_back(make_case({37, 229003}, "1", dtype, "argmax"));

@@ -11,10 +11,12 @@ namespace kstudy::reduction_inputs {
 
 inline const std::vector<std::string> dtypes{"f32", "f64", "f16", "bf16", "i32", "i64"};
 
-inline const std::vector<std::string> kinds{
-    "random",       "exact",       "ones",          "ramp",      "positive",   "negative",
-    "winner_first", "winner_last", "infinite",      "nan_first", "nan_middle", "nan_last",
-    "many_nans",    "denormal",    "negative_zero", "large"};
+inline const std::vector<std::string> kinds{"random",       "exact",       "ones",
+                                            "ramp",         "positive",    "negative",
+                                            "winner_first", "winner_last", "infinite",
+                                            "nan_first",    "nan_middle",  "nan_last",
+                                            "many_nans",    "denormal",    "negative_zero",
+                                            "large",        "limit",       "late_negative_zero"};
 
 inline bool is_float(const std::string& dtype) { return dtype_named(dtype).kind == 'f'; }
 
@@ -28,7 +30,8 @@ inline std::string result_dtype(const Case& c) {
 inline std::string skip_reason(const Case& c, std::uint64_t terms) {
   const std::string& kind = c.values;
   if (terms == 0 && c.op != "sum") return "an empty " + c.op + " has no value";
-  const bool needs_floats = kind == "infinite" || kind == "denormal" || kind == "negative_zero" ||
+  const bool needs_floats = kind == "infinite" || kind == "denormal" ||
+                            kind.ends_with("negative_zero") ||
                             kind.find("nan") != std::string::npos;
   if (needs_floats && !is_float(c.dtype)) return kind + " values need a float type, not " + c.dtype;
   return "";
@@ -78,9 +81,17 @@ inline void fill(const Case& c, std::size_t /*operand*/, std::uint64_t seed, Arr
     // As an integer, -0 is the lowest of all floats, and as an unsigned one above every positive.
     fill_one_sign(in, seed, -winning_sign);
     in.set(anywhere, -0.0);
+  } else if (kind == "late_negative_zero") {
+    fill_one_sign(in, seed, -winning_sign);
+    in.set(last, -0.0);
+    in.set(0, winner);
   } else if (kind == "large") {
     // Any two of them overflow f16.
     fill_with(in, [=](std::size_t i) { return random_between(seed, i, 40000, 65000); });
+  } else if (kind == "limit" && !is_float(c.dtype)) {
+    // At the losing end of the type, where an identity such as -1e9 would win.
+    const double end = -winning_sign * (c.dtype == "i32" ? 0x1p31 : 0x1p63);
+    fill_with(in, [=](std::size_t i) { return end * random_between(seed, i, 0.9999, 0.99999); });
   } else if (kind == "many_nans") {
     fill_with(in, [=](std::size_t i) {
       return random_bits(~seed, i) % 97 == 0 ? std::nan("") : random_between(seed, i, -1, 1);
@@ -91,14 +102,14 @@ inline void fill(const Case& c, std::size_t /*operand*/, std::uint64_t seed, Arr
                          : c.dtype == "f32"  ? 0x1p-149
                                              : 0x1p-1074;
     fill_with(in, [=](std::size_t i) { return least * random_between(seed, i, -250, 750); });
-  } else if (kind == "infinite" && c.op != "sum") {
+  } else if ((kind == "infinite" || kind == "limit") && c.op != "sum") {
     // Nothing but the losing infinity, which an identity of the largest finite value would beat.
     fill_with(in, [=](std::size_t) { return -winning_sign * infinity; });
   } else {
     fill_random(in, seed);
     if (kind == "infinite") in.set(anywhere, infinity);
     if (kind == "nan_first") in.set(0, std::nan(""));
-    if (kind == "nan_middle") in.set(last / 2, std::nan(""));
+    if (kind == "nan_middle") in.set(last / 2, -std::nan(""));  // x86's 0/0 has the sign bit
     if (kind == "nan_last") in.set(last, std::nan(""));
     // Many random floats tie for the extreme, and any one of them would hide the loss of the rest.
     if (kind == "random" && c.op != "sum" && in.dtype().kind == 'f') in.set(anywhere, winner);

@@ -31,11 +31,17 @@ std::vector<Case> check_cases() {
   cases.push_back(make_case(two_to(20) + 259, "f32", "sum", "exact"));
   cases.push_back(make_case(two_to(20) + 3, "f16", "sum", "large"));
   cases.push_back({.shape = {1031}, .values = "exact", .offset = 1, .stagger = 2});
+  cases.push_back(make_case(9001, "f32", "sum", "infinite"));  // with more terms after it
 
   for (const std::string& dtype : dtypes) {
     const bool floats = is_float(dtype);
     cases.push_back(make_case(9001, dtype, "sum", "exact", 1));
     cases.push_back(make_case(5, dtype, "sum", "exact", 3));
+    cases.push_back(make_case(1031, dtype, "sum", "exact", 2));  // half aligned
+    cases.push_back(make_case(1, dtype, "sum", "exact", 1));     // it ends before a boundary
+    if (dtype != "f32" && dtype != "i32") cases.push_back(make_case(0, dtype, "sum"));
+    cases.push_back(make_case(7, dtype, "min", "limit", 2));
+    cases.push_back(make_case(7, dtype, "max", "limit", 1));
     cases.push_back(make_case(301, dtype, "min", "positive"));
     cases.push_back(make_case(301, dtype, "max", "negative"));
     cases.push_back(make_case(523, dtype, "min", "winner_first", 1));
@@ -49,10 +55,11 @@ std::vector<Case> check_cases() {
   }
   for (const char* op : {"min", "max"}) {
     cases.push_back(make_case(1, "f32", op));
+    cases.push_back(make_case(2311, "f32", op, "late_negative_zero"));
     for (const char* dtype : {"f32", "f64", "f16"})
       cases.push_back(make_case(301, dtype, op, "negative_zero"));
     for (const char* values : {"nan_first", "nan_last"}) {
-      for (const int count : {4, 4099}) cases.push_back(make_case(count, "f32", op, values));
+      for (const int count : {4, 1020, 4099}) cases.push_back(make_case(count, "f32", op, values));
     }
   }
   return cases;

@@ -30,6 +30,15 @@ std::vector<Case> check_cases() {
     cases.push_back(
         {.shape = {160, 32}, .dtype = dtype, .stagger = 1});  // only the input is aligned
   }
+  // A path for whole tiles must mind that the sides differ, and that the bases may be anywhere.
+  for (const char* dtype : {"u8", "f16", "f32", "f64"}) {
+    cases.push_back({.shape = {128, 256}, .dtype = dtype});
+    cases.push_back({.shape = {128, 64}, .dtype = dtype, .offset = 2});
+    // Rows that hold whole vectors of one width, but not of the next.
+    for (const std::uint64_t width : {2, 4, 8}) {
+      cases.push_back({.shape = {5 * width, 9 * width}, .dtype = dtype});
+    }
+  }
   // Bytes in many wide, unaligned rows have a strategy of their own in `tuned`.
   cases.push_back({.shape = {701, 163}, .dtype = "u8", .offset = 1});
   cases.push_back({.shape = {766, 259}, .dtype = "u8", .offset = 3});

@@ -17,6 +17,8 @@ namespace {
 // Enough to run some 100,000 threads of a simple kernel whole.
 constexpr std::uint64_t sample_budget = 250'000;
 constexpr std::uint64_t blank_budget = 50'000;  // where no value would be checked anyway
+// Enough for 65,535 blocks of 1024 threads, past which a capped grid leaves work undone.
+constexpr std::uint64_t patient_budget = 24'000'000;
 
 // Watches one call of a variant's launch function, as if a timer ran on the default stream.
 class VariantSupervisor final : public Supervisor {
@@ -36,6 +38,7 @@ class VariantSupervisor final : public Supervisor {
       device_.tally.emplace();
       device_.sampling = {.budget = options.blank ? blank_budget : sample_budget,
                           .has_gaps = options.blank};
+      if (options.patient) device_.sampling->budget = patient_budget;
     }
     timer_start_ = device_.streams.begin_operation(0, "the timer", nullptr).start;
     device_.streams.end_operation(0);

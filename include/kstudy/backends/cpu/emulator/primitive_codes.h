@@ -13,7 +13,8 @@ enum class Special : int {
   dynamic_shared_bytes,
   clock,         // advances with every read, so that a spin on it ends
   active_lanes,  // a bit for each lane that runs this instruction with the caller
-  cooperative,   // 1 in a cooperative launch
+  grid_barrier,    // the address of a word that starts at 0; null unless the launch is cooperative
+  named_barriers,  // the address of 16 such words in shared memory
   local_window,  // the compiler's own: where this thread's local variables start
 };
 

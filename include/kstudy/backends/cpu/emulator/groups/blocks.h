@@ -47,16 +47,13 @@ class grid_group {
  public:
   static __device__ void sync() {
     if (!is_valid()) __kstudy_trap("waits for the grid outside a cooperative launch", "");
-    static __device__ unsigned arrivals;
     __syncthreads();
     if (thread_block::thread_rank() == 0) {
-      details::meet<kstudy::emulator::Scope::device>(&arrivals, block_rank() == 0, num_blocks());
+      details::meet<kstudy::emulator::Scope::device>(arrivals(), block_rank() == 0, num_blocks());
     }
     __syncthreads();
   }
-  static __device__ bool is_valid() {
-    return __kstudy_special(kstudy::emulator::Special::cooperative);
-  }
+  static __device__ bool is_valid() { return arrivals() != nullptr; }
   static __device__ unsigned long long block_rank() {
     return details::flat_index(blockIdx, gridDim);
   }
@@ -69,6 +66,11 @@ class grid_group {
   static __device__ dim3 block_index() { return blockIdx; }
   static __device__ dim3 dim_blocks() { return gridDim; }
   static __device__ dim3 group_dim() { return gridDim; }
+
+ private:
+  static __device__ unsigned* arrivals() {
+    return reinterpret_cast<unsigned*>(__kstudy_special(kstudy::emulator::Special::grid_barrier));
+  }
 };
 
 // A block, a grid, or some lanes of one wave.
