@@ -22,14 +22,17 @@
 namespace kstudy::emulator {
 namespace {
 
-// Counting slows the machine, so a kernel's launches are counted only until it has run this many.
+// Counting slows the machine, so a kernel's launches are counted only until it has run this many,
+// or until one of them would take a GPU this long.
 constexpr std::uint64_t counted_threads = 1 << 20;
+constexpr double long_launch_nanoseconds = 1e5;
 
 struct KernelRecord {
   KernelResources resources{.launches = 0};
   std::optional<Tally> tally{std::in_place};  // the device has it during a launch
   std::uint64_t threads = 0;
   double modelled_time = 0;
+  bool is_counted = true;
   bool announced_as_slow = false;
 };
 
@@ -146,7 +149,7 @@ class ProgramSupervisor final : public Supervisor {
         .block_threads = static_cast<int>(block_threads),
         .launches = kernel.resources.launches + 1};
     const auto execute = [&] { return device_.launch(call, launch); };
-    if (kernel.threads >= counted_threads) return repeats_.run_or_recall(launch, execute);
+    if (!kernel.is_counted) return repeats_.run_or_recall(launch, execute);
 
     kernel.threads +=
         std::uint64_t{block_threads} * launch.grid[0] * launch.grid[1] * launch.grid[2];
@@ -155,7 +158,9 @@ class ProgramSupervisor final : public Supervisor {
     device_.tally.swap(kernel.tally);
     const bool completed = repeats_.run(launch, execute);
     device_.tally.swap(kernel.tally);
-    kernel.modelled_time += device_.streams.clock_of(call.stream).modelled_time - start;
+    const double time = device_.streams.clock_of(call.stream).modelled_time - start;
+    kernel.modelled_time += time;
+    kernel.is_counted = kernel.threads < counted_threads && time < long_launch_nanoseconds;
     return completed;
   }
 
