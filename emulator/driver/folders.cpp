@@ -16,7 +16,7 @@ std::vector<fs::path> toolkit_roots() {
   if (const auto nvcc = llvm::sys::findProgramByName("nvcc")) {
     roots.push_back(fs::canonical(*nvcc).parent_path().parent_path());
   }
-  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/rocm"});
+  roots.insert(roots.end(), {"/usr/local/cuda", "/opt/rocm", "/usr"});
   return roots;
 }
 
