@@ -15,6 +15,7 @@
 
 #include <kstudy/ops/reduce/layers/collect.hpp>
 #include <kstudy/ops/reduce/layers/totals.hpp>
+#include <kstudy/ops/within_reach.hpp>
 
 namespace kstudy::ops::detail::reduction::layers {
 

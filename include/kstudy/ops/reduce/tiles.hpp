@@ -8,6 +8,7 @@
 
 #include <kstudy/ops/reduce/tiles/fold.hpp>
 
+#include <kstudy/ops/within_reach.hpp>
 #include <optional>
 
 namespace kstudy::ops::detail::reduction::tiles {

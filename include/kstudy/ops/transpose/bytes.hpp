@@ -5,6 +5,7 @@
 #include <kstudy/ops/transpose/bytes/load.hpp>
 #include <kstudy/ops/transpose/bytes/store.hpp>
 #include <kstudy/ops/transpose/tiling.hpp>
+#include <kstudy/ops/within_reach.hpp>
 
 namespace kstudy::ops::detail::transposition::bytes {
 
@@ -33,7 +34,8 @@ inline bool suits(const Matrix<Byte>& p) {
 // told that a few blocks at a time are enough stops that.
 template <class T>
 __global__ __launch_bounds__(max_threads, on_cuda ? 3 : 2) void transpose(T* out, const T* in,
-                                                                          Plan plan) {
+                                                                          Plan argument) {
+  const Plan& plan = within_reach(argument);
   extern __shared__ uint4 column_memory[];
   __shared__ Rows rows;
   __shared__ Runs runs;

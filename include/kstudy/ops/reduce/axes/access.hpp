@@ -1,4 +1,4 @@
-// How both kernels reach the input, and their plans.
+// How both kernels reach the input.
 #pragma once
 
 #include <kstudy/ops/runtime.hpp>
@@ -50,7 +50,9 @@ class Reader {
 
   __device__ __forceinline__ uint4 load_if(bool needed, const unsigned char* from,
                                            uint4 bits) const {
-    return needed ? *reinterpret_cast<const uint4*>(from) : bits;
+    // Not `?:`, which would choose between two addresses and so put `bits` in AMD's scratch memory.
+    if (needed) bits = *reinterpret_cast<const uint4*>(from);
+    return bits;
   }
 
   __device__ __forceinline__ void start_copy(unsigned char* to, const unsigned char* from,
@@ -61,20 +63,5 @@ class Reader {
   static __device__ __forceinline__ void wait_for_copies() {}
 #endif
 };
-
-// An AMD wave has too few scalar registers for a plan, so there it is read from shared memory.
-template <class Plan>
-__device__ __forceinline__ const Plan& within_reach(const Plan& plan) {
-#ifdef __AMDGCN__
-  __shared__ __align__(8) unsigned words[sizeof(Plan) / 4];
-  for (unsigned i = threadIdx.x; i < sizeof(Plan) / 4; i += blockDim.x) {
-    __builtin_memcpy(words + i, reinterpret_cast<const unsigned*>(&plan) + i, 4);
-  }
-  __syncthreads();  // the plan is written
-  return *reinterpret_cast<const Plan*>(words);
-#else
-  return plan;
-#endif
-}
 
 }  // namespace kstudy::ops::detail::reduction

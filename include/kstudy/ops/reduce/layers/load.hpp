@@ -13,6 +13,7 @@
 #include <kstudy/ops/reduce/flat/thread.hpp>
 #include <kstudy/ops/reduce/layers/plan.hpp>
 #include <kstudy/ops/shift.hpp>
+#include <kstudy/ops/vector.hpp>
 
 namespace kstudy::ops::detail::reduction::layers {
 
@@ -23,13 +24,6 @@ __device__ __forceinline__ Vector<T> as_vector(uint4 bits) {
   return vector;
 }
 
-template <class T>
-__device__ __forceinline__ uint4 as_bits(const Vector<T>& vector) {
-  uint4 bits;
-  __builtin_memcpy(static_cast<void*>(&bits), &vector, sizeof bits);
-  return bits;
-}
-
 __device__ __forceinline__ uint4 from_next_lane(uint4 bits) {
   return {from_lane_above(bits.x, 1), from_lane_above(bits.y, 1), from_lane_above(bits.z, 1),
           from_lane_above(bits.w, 1)};
@@ -38,7 +32,8 @@ __device__ __forceinline__ uint4 from_next_lane(uint4 bits) {
 // A thread's place in the layers of one group.
 template <class T>
 class Place {
-  using Address = std::uintptr_t;  // nvcc rounds a pointer with twice the instructions
+  using Address = std::uintptr_t;   // nvcc rounds a pointer with twice the instructions
+  using Element = Bits<sizeof(T)>;  // on AMD an array of __half may stay in scratch memory
 
  public:
   unsigned number;  // of its vector in a layer
@@ -48,8 +43,8 @@ class Place {
       : number(threadIdx.x - (plan.aligned ? 0 : threadIdx.x / 32)),
         in_(reinterpret_cast<Address>(in)),
         plan_(plan),
-        reader_(plan.read_once),
-        neutral_(neutral) {
+        reader_(plan.read_once) {
+    __builtin_memcpy(&neutral_, &neutral, sizeof neutral_);
     const unsigned row = plan.row_lanes.divide(number);
     const unsigned along = 16 * (number - row * plan.row_lanes.value);
     first_ = in_ + plan.groups.offsets(group) + plan.rows(row) + along;
@@ -134,29 +129,34 @@ class Place {
 
   // Makes the elements outside the mask neutral.
   __device__ __forceinline__ uint4 padded(uint4 bits, uint4 mask) const {
-    Vector<T> neutral;
-#pragma unroll
-    for (T& element : neutral.elements) element = neutral_;
-    const uint4 pad = as_bits(neutral);
+    const uint4 pad = pack([](unsigned, Element neutral) { return neutral; });
     return {(bits.x & mask.x) | (pad.x & ~mask.x), (bits.y & mask.y) | (pad.y & ~mask.y),
             (bits.z & mask.z) | (pad.z & ~mask.z), (bits.w & mask.w) | (pad.w & ~mask.w)};
   }
 
   __device__ __forceinline__ uint4 load_clipped(Address first) const {
-    Vector<T> vector;
-#pragma unroll
-    for (unsigned j = 0; j < Vector<T>::length; ++j) {
+    return pack([&](unsigned j, Element element) {
       const Address at = first + j * sizeof(T);
-      vector.elements[j] =
-          at - in_ < plan_.bytes ? *reinterpret_cast<const T*>(pointer(at)) : neutral_;
-    }
-    return as_bits(vector);
+      if (at - in_ < plan_.bytes) element = *reinterpret_cast<const Element*>(pointer(at));
+      return element;
+    });
+  }
+
+  // `element_at` gets the neutral element by value, or clang would keep that in scratch memory.
+  template <class ElementAt>
+  __device__ __forceinline__ uint4 pack(ElementAt element_at) const {
+    detail::Vector<Element> vector{};
+#pragma unroll
+    for (unsigned j = 0; j < Vector<T>::length; ++j) vector.set(j, element_at(j, neutral_));
+    uint4 bits;
+    __builtin_memcpy(static_cast<void*>(&bits), &vector, sizeof bits);
+    return bits;
   }
 
   Address in_, first_;
   const Plan& plan_;
   Reader reader_;
-  T neutral_;
+  Element neutral_;
   int left_, left_in_last_;  // bytes from here to the end of the row
 };
 
