@@ -70,6 +70,7 @@ class KernelTally {
   Prediction predict(double memory_bytes);
   // The number that says most about a limit; see Bottleneck::figure.
   double figure_for(Limit limit) const;
+  const BufferTraffic& local_memory() const { return local_; }
 
   const Kernel* kernel;
   Occupancy occupancy;

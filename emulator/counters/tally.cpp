@@ -69,6 +69,9 @@ Work Tally::end_kernel() {
     add(buffer.account, bytes, [&] { return describe(running, Limit::memory, &buffer.traffic); });
     memory_bytes += bytes;
   }
+  // Local memory stands as a buffer of no size, since none of its traffic is needed.
+  add(buffers_[nullptr].account, running.local_memory().read,
+      [&] { return describe(running, Limit::memory, &running.local_memory()); });
   Prediction prediction = running.predict(memory_bytes);
   prediction.limits[Limit::launches] = figures::further_launch;
   for (std::size_t i = 0; i < accounts_.size(); ++i) {
