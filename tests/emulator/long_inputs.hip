@@ -46,7 +46,7 @@ template <unsigned idle_blocks>
 void cooperate(const Problem& problem, kstudy::Gpu& gpu) {
   Problem p = problem;
   unsigned idle = idle_blocks;
-  void* arguments[] = {&p.out, &p.in, &p.count, &idle};
+  void* arguments[] = {static_cast<void*>(&p.out), static_cast<void*>(&p.in), &p.count, &idle};
   kstudy::check(hipLaunchCooperativeKernel(reinterpret_cast<void*>(sum_after_the_grid), dim3(3),
                                            dim3(1), arguments, 0, gpu.stream));
 }

@@ -156,6 +156,7 @@ __global__ void double_the_stride(int* sums, int first) {
 
 __global__ void count_in_16_bits(int* sum, int end) {
   for (int round = 0; round < 3; ++round) {
+    // NOLINTNEXTLINE(bugprone-too-small-loop-variable): that is the fault
     for (unsigned short i = 0; i < end; ++i) *sum += 1;  // blamed
   }
 }
