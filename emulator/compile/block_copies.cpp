@@ -34,7 +34,12 @@ class Expansion {
     widest_ = std::min({widest_access, to_.widest(), from_.widest()});
   }
 
-  bool is_all_local() const { return to_.is_local && from_.is_local; }
+  // The copy of a struct argument stays whole too, so that it may yet be dropped.
+  bool can_wait() const {
+    if (!to_.is_local || from_.is_local) return to_.is_local;
+    const auto* argument = llvm::dyn_cast<llvm::Argument>(from_.pointer);
+    return argument != nullptr && (argument->hasByValAttr() || argument->hasByRefAttr());
+  }
 
   void run() {
     const auto* length = llvm::dyn_cast<llvm::ConstantInt>(call_.getLength());
@@ -144,7 +149,7 @@ class Expansion {
 
 void expand_memory_copies(llvm::Function& function) {
   for (llvm::MemIntrinsic* call : all_of_kind<llvm::MemIntrinsic>(function)) {
-    if (Expansion expansion(*call); !expansion.is_all_local()) expansion.run();
+    if (Expansion expansion(*call); !expansion.can_wait()) expansion.run();
   }
 }
 

@@ -237,6 +237,7 @@ void Preparer::prepare(llvm::Function& function, bool is_kernel) {
   expand_memory_copies(function);
   keep_faulty_accesses(function);
   state_->run(function, "lower-constant-intrinsics,sroa<preserve-cfg>");
+  if (is_kernel) read_parameters_in_place(function);  // references in lambdas and structs are gone
   fold_constants(function);
 
   lower_vendor_code(function);
