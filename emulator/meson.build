@@ -36,7 +36,7 @@ machine_parts = {
   'checks': files('checks/findings.cpp', 'checks/memory.cpp', 'checks/ordering.cpp',
     'checks/race_messages.cpp', 'checks/races.cpp',
     'checks/shadow.cpp', 'checks/streams.cpp', 'checks/undefined.cpp'),
-  'counters': files('counters/caches.cpp', 'counters/cost_model.cpp',
+  'counters': files('counters/caches.cpp', 'counters/contention.cpp', 'counters/cost_model.cpp',
     'counters/instruction_counts.cpp', 'counters/kernel_tally.cpp', 'counters/requests.cpp',
     'counters/tally.cpp'),
   'machine': files('machine/access.cpp', 'machine/atomic_values.cpp', 'machine/calls.cpp',

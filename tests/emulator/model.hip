@@ -39,6 +39,11 @@ __global__ void buffered(Problem p, int count) {
   for (int i = 0; i < (Fixed != 0 ? Fixed : count); ++i) p.out[first + i * 256] = held[i];
 }
 
+template <unsigned Lines>
+__global__ void tally(float* totals) {
+  if (threadIdx.x % 32 == 0) atomicAdd(totals + blockIdx.x % Lines * 32, 1.0F);
+}
+
 }  // namespace
 
 #define VARIANT(name, ...)                                                               \
@@ -52,3 +57,5 @@ VARIANT(broken_off, copy_until<<<2, 256>>>(p));
 VARIANT(drawn, copy_by_ticket<<<264, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(in_registers, buffered<32><<<p.rows / 256, 256>>>(p, 32));
 VARIANT(in_local_memory, buffered<0><<<p.rows / 256, 256>>>(p, 32));
+VARIANT(one_line, tally<1><<<p.rows, 256>>>(gpu.scratch<float>(32)));
+VARIANT(many_lines, tally<64><<<p.rows, 256>>>(gpu.scratch<float>(64 * 32)));

@@ -44,3 +44,9 @@ def test_a_loop_that_a_sample_cuts_short_is_counted_whole(results, name):
 def test_an_array_is_in_local_memory_only_if_a_variable_indexes_it(results):
     assert "local memory: line" in results["in_local_memory"]["explanation"]
     assert "each byte moves once" in results["in_registers"]["explanation"]
+
+
+def test_a_sample_spreads_atomics_over_the_lines_that_it_does_not_meet(results):
+    in_turn = 2**20 * 8 * 1.75e-3  # each wave's float atomic holds its line for 1.75 ns
+    assert cost(results["one_line"]) == pytest.approx(in_turn, rel=0.05)
+    assert cost(results["many_lines"]) < in_turn / 16
