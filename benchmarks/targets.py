@@ -61,7 +61,7 @@ def mean(name: str, cases: Sequence[Case], peer: str, must: float, aim: float) -
     return Target(name, must, aim, measured, peer == "ceiling")
 
 
-def targets(cases: Sequence[Case], pin_gb_per_s: float) -> list[Target]:
+def flat_targets(cases: Sequence[Case], pin_gb_per_s: float) -> list[Target]:
     transposes = [case for case in cases if case.study == "transpose"]
     reductions = [case for case in cases if case.study == "reduction"]
     f32 = [case for case in transposes if case.dtype == "f32"]
@@ -86,6 +86,12 @@ def targets(cases: Sequence[Case], pin_gb_per_s: float) -> list[Target]:
     if pin_gb_per_s:
         share = 4 * 2**30 / largest[0].time_us("tuned") / 1e3 / pin_gb_per_s
         table.insert(-1, Target("sum f32 at 2^30, of pin bandwidth", 0.955, 0.97, share, True))
+    return table
+
+
+def targets(cases: Sequence[Case], pin_gb_per_s: float) -> list[Target]:
+    only_n_dimensional = bool(cases) and all(case.study in N_DIMENSIONAL for case in cases)
+    table = [] if only_n_dimensional else flat_targets(cases, pin_gb_per_s)
     for study in N_DIMENSIONAL:
         if own := [case for case in cases if case.study == study]:
             table.append(worst(f"{study}, worst, of the ceiling", own, "ceiling", 0.88, 0.97))
