@@ -38,6 +38,18 @@ void add_flags(Words& all, const Provenance& record) {
   }
 }
 
+// The archive that `-lNAME` stands for, or else the word itself.
+std::string file_for(const std::string& word, const Words& link_words) {
+  if (!word.starts_with("-l")) return word;
+  for (const std::string& flag : link_words) {
+    if (!flag.starts_with("-L")) continue;
+    const std::string stem = flag.substr(2) + "/lib" + word.substr(2);
+    if (std::filesystem::exists(stem + ".so")) break;
+    if (std::filesystem::exists(stem + ".a")) return stem + ".a";
+  }
+  return word;
+}
+
 }  // namespace
 
 void add_provenance(llvm::Module& host, const Provenance& provenance) {
@@ -56,10 +68,11 @@ std::optional<Joined> join_sources(const Options& options, const Words& link_wor
   int files = 0;
   bool is_needed = false;
   for (const std::string& word : link_words) {
+    const std::string file = file_for(word, link_words);
     const bool is_shared = llvm::StringRef(std::filesystem::path(word).filename()).contains(".so");
-    const std::vector<Provenance> records = records_in(is_shared ? "" : word);
+    const std::vector<Provenance> records = records_in(is_shared ? "" : file);
     // An archive may hold plain host code too. The linker leaves the members that are replaced.
-    if (records.empty() || word.ends_with(".a")) joined.other_link_words.push_back(word);
+    if (records.empty() || file.ends_with(".a")) joined.other_link_words.push_back(word);
     for (const Provenance& record : records) {
       includes += fmt::format("#include \"{}\"\n", (record.folder / record.source).string());
       add_flags(joined.options.compile_flags, record);

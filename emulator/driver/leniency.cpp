@@ -153,8 +153,13 @@ std::string remark_on(const std::string& messages) {
       "reference to __global__ function '[^']*' in __(global|device)__|"
       "call to __global__ function from __(global|device)__|"
       "host/calls.h:[^\n]*call to __host__ function from __(global|device)__");
-  if (!nested_launch.match(messages)) return "";
-  return "kstudy cc: the emulator lacks launches and runtime calls from a kernel\n";
+  if (nested_launch.match(messages))
+    return "kstudy cc: the emulator lacks launches and runtime calls from a kernel\n";
+  const llvm::Regex math_library(
+      "'((cu|hip|roc)(rand|fft|sparse|solver|blas|dnn|tensor)|npp|nccl|rccl)[^']*' file not found");
+  if (math_library.match(messages))
+    return "kstudy cc: the emulator lacks the vendors' math libraries\n";
+  return "";
 }
 
 }  // namespace kstudy::emulator

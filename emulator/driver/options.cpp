@@ -28,7 +28,7 @@ constexpr const char* ignored =
     "-ffast-math|-fpermissive|-flto.*|-Wno-deprecated-gpu-targets|--?(lineinfo|generate-line-info|"
     "device-debug|use_fast_math|(expt-)?extended-lambda|expt-relaxed-constexpr|res-usage|"
     "resource-usage|forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|hip-link|"
-    "save-temps.*|keep|src-in-ptx|source-in-ptx|restrict|dlto|extra-device-vectorization|"
+    "save-temps.*|keep|src-in-ptx|source-in-ptx|restrict|d?lto|link|extra-device-vectorization|"
     "disable-warnings)";
 constexpr const char* vendor_libraries =
     "cuda|cudadevrt|culibos|nvToolsExt|amdhip64|roctx64|"
@@ -161,6 +161,7 @@ class Parser {
 
   bool link_flag() {
     Words& words = options_.link_words;
+    if (matches(word_, "-l(ib|ink|ineinfo|to)")) return false;  // flags of nvcc, not libraries
     if (takes("-l|--library")) {
       // Clang's code for OpenMP needs clang's library.
       if (!matches(value_, vendor_libraries))

@@ -156,6 +156,9 @@ bool pauses_before(const Wave& wave, const Instruction& instruction) {
       Manner(instruction.detail) != Manner::plain &&
       window_of(wave.values(instruction.a)[first_lane(wave.active)]) == 0;
   if (!may_set_a_flag || wave.block->flag_attempts == 2 * most_pauses) return false;
+  // The first two go straight through, so that later ones also meet finished blocks.
+  const std::uint64_t number = wave.block->order.number;
+  if (number < 2 && number + 2 < wave.grid->blocks) return false;
   return ++wave.block->flag_attempts % 2 == 1;
 }
 

@@ -206,8 +206,9 @@ def test_objects_and_archives_may_share_device_code(kstudy):
     assert kstudy("cc", "-dc", "-DFACTOR=2", "lib/twice.cu").returncode == 0
     assert kstudy("cc", "-dc", "-save-temps", write(kstudy, "main.cu", main)).returncode == 0
     subprocess.run(["ar", "rc", "libtwice.a", "twice.o"], cwd=kstudy.folder, check=True)
-    for library in ["twice.o", "libtwice.a"]:
-        assert kstudy("cc", "main.o", library, "-lcublasLt", "-lcurand").returncode == 0
+    for library in [["twice.o"], ["libtwice.a"], ["-L.", "-ltwice"]]:
+        others = ["-lcublasLt", "-lcurand", "-lineinfo"]
+        assert kstudy("cc", "main.o", *library, *others).returncode == 0
         assert subprocess.check_output(kstudy.folder / "a.out") == b"42"
 
 
@@ -260,6 +261,17 @@ def test_a_launch_from_a_kernel_is_named_as_out_of_scope(kstudy):
     done = kstudy("check", write(kstudy, "a.cu", source))
     assert done.returncode == 2 and "a.cu:1:" in done.stderr
     assert "the emulator lacks launches" in done.stderr
+
+
+def test_a_math_librarys_header_is_named_as_out_of_scope(kstudy):
+    done = kstudy("check", write(kstudy, "a.cu", "#include <curand_kernel.h>"))
+    assert done.returncode == 2 and "a.cu:1:" in done.stderr
+    assert "the emulator lacks the vendors' math libraries" in done.stderr
+
+
+def test_nvccs_flag_for_archives_is_not_taken_for_a_library(kstudy):
+    done = kstudy("cc", "-lib", write(kstudy, "a.cu", "int main() {}"))
+    assert done.returncode == 2 and "-lib is not supported" in done.stderr
 
 
 def test_amds_own_names(kstudy):

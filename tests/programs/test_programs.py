@@ -21,7 +21,7 @@ def programs(folder):
 
 @programs("right")
 def test_a_right_program_passes_without_a_warning(kstudy, program):
-    if program.stem == "thrust_and_cub" and not HAS_CUB:
+    if program.stem in ("thrust_and_cub", "block_pipeline") and not HAS_CUB:
         pytest.skip("CUB is not installed")
     done = kstudy("check", program)
     assert done.returncode == 0, done.stderr
