@@ -14,11 +14,14 @@ std::uint64_t bytes_of(const llvm::AllocaInst& local) {
 }
 
 // Collects the instructions that may write through the pointer, or let it escape.
-void find_writers(llvm::Value& pointer, std::vector<llvm::User*>& writers) {
+void find_writers(llvm::Value& pointer, std::vector<llvm::User*>& writers,
+                  llvm::SmallPtrSetImpl<llvm::Value*>& seen) {
+  if (!seen.insert(&pointer).second) return;
   for (llvm::User* user : pointer.users()) {
     const auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(user);
-    if (llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst>(user)) {
-      find_writers(*user, writers);
+    if (llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst, llvm::PHINode,
+                  llvm::SelectInst>(user)) {
+      find_writers(*user, writers, seen);
     } else if (!llvm::isa<llvm::LoadInst>(user) && (!copy || copy->getRawDest() == &pointer)) {
       writers.push_back(user);
     }
@@ -44,7 +47,8 @@ void read_parameters_in_place(llvm::Function& kernel) {
   for (llvm::AllocaInst* local : all_of_kind<llvm::AllocaInst>(kernel)) {
     if (!local->getAllocatedType()->isAggregateType()) continue;
     std::vector<llvm::User*> writers;
-    find_writers(*local, writers);
+    llvm::SmallPtrSet<llvm::Value*, 16> seen;
+    find_writers(*local, writers, seen);
     auto* copy = writers.size() == 1 ? llvm::dyn_cast<llvm::MemCpyInst>(writers.front()) : nullptr;
     auto* parameter = copy ? llvm::dyn_cast<llvm::Argument>(copy->getSource()) : nullptr;
     if (parameter == nullptr || copy->getDest() != local ||

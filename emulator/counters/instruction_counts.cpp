@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <span>
 
 namespace kstudy::emulator {
@@ -11,6 +12,7 @@ namespace {
 struct Knowledge {
   std::size_t depth = 0;  // of the innermost loop in which it changes
   bool is_constant = false;
+  bool is_picked_bytes = false;  // of other values, by shifts and masks
 };
 
 struct OpenLoop {
@@ -63,6 +65,23 @@ class Counting {
     return is_shift ? 1 : instruction.bits / 8;
   }
 
+  // A GPU picks any four bytes of two registers with one instruction, and a half of 64 bits is a
+  // register by itself. Nothing, if this is no part of such a move.
+  std::optional<float> byte_move(const Instruction& instruction) const {
+    const bool goes_on = known(instruction.a).is_picked_bytes;
+    if (instruction.opcode == Opcode::copy && goes_on) return 0;
+    if (instruction.opcode == Opcode::bit_or && (goes_on || known(instruction.b).is_picked_bytes))
+      return 1.0F / 3;
+    if (!is_constant(instruction.b)) return std::nullopt;
+    const std::uint64_t by = kernel_.constants[number_of(instruction.b)].value;
+    const bool shifts =
+        instruction.opcode == Opcode::shift_left || instruction.opcode == Opcode::shift_right;
+    if (shifts && by % 8 == 0) return goes_on || by == 32 ? 0 : 1;
+    const bool is_byte_mask = (by & 0x0101010101010101) * 0xff == by;
+    if (instruction.opcode == Opcode::bit_and && is_byte_mask) return goes_on ? 0 : 1;
+    return std::nullopt;
+  }
+
   float arithmetic(const Instruction& instruction) const {
     const float words = instruction.bits > 32 ? 2 : 1;
     const bool by_constant = known(instruction.a).is_constant || known(instruction.b).is_constant;
@@ -87,9 +106,10 @@ class Counting {
     if (instruction.opcode <= Opcode::last_arithmetic) {
       const auto [a, b, c] =
           std::array{known(instruction.a), known(instruction.b), known(instruction.c)};
+      const std::optional<float> moved = byte_move(instruction);
       result = {std::max({a.depth, b.depth, c.depth}),
-                a.is_constant && b.is_constant && c.is_constant};
-      count = result.is_constant ? 0 : arithmetic(instruction);
+                a.is_constant && b.is_constant && c.is_constant, moved.has_value()};
+      count = result.is_constant ? 0 : moved.value_or(arithmetic(instruction));
     } else if (instruction.opcode < Opcode::load || instruction.opcode == Opcode::pad) {
       // The emulator's own checks, and indices that are read only once.
       result = {0, instruction.opcode == Opcode::special &&

@@ -44,6 +44,23 @@ __global__ void tally(float* totals) {
   if (threadIdx.x % 32 == 0) atomicAdd(totals + blockIdx.x % Lines * 32, 1.0F);
 }
 
+struct Table {
+  unsigned steps[200];
+};
+
+__global__ void by_table(Problem p, Table table) {
+  const auto step = [&](unsigned k) { return k % 2 == 0 ? table.steps[k] : table.steps[0]; };
+  const std::size_t i = blockIdx.x * 256 + threadIdx.x + step(blockIdx.x % 200);
+  p.out[i] = p.in[i];
+}
+
+__global__ void stir_bytes(Problem p) {
+  const std::size_t i = blockIdx.x * 256 + threadIdx.x;
+  unsigned word = __float_as_uint(p.in[i]);
+  for (int k = 0; k < 8; ++k) word = __byte_perm(word, threadIdx.x, 0x4213);
+  p.out[i] = __uint_as_float(word);
+}
+
 }  // namespace
 
 #define VARIANT(name, ...)                                                               \
@@ -59,3 +76,5 @@ VARIANT(in_registers, buffered<32><<<p.rows / 256, 256>>>(p, 32));
 VARIANT(in_local_memory, buffered<0><<<p.rows / 256, 256>>>(p, 32));
 VARIANT(one_line, tally<1><<<p.rows, 256>>>(gpu.scratch<float>(32)));
 VARIANT(many_lines, tally<64><<<p.rows, 256>>>(gpu.scratch<float>(64 * 32)));
+VARIANT(large_argument, by_table<<<p.rows / 8, 256>>>(p, Table{}));
+VARIANT(byte_moves, stir_bytes<<<p.rows / 8, 256>>>(p));

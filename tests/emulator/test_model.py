@@ -50,3 +50,8 @@ def test_a_sample_spreads_atomics_over_the_lines_that_it_does_not_meet(results):
     in_turn = 2**20 * 8 * 1.75e-3  # each wave's float atomic holds its line for 1.75 ns
     assert cost(results["one_line"]) == pytest.approx(in_turn, rel=0.05)
     assert cost(results["many_lines"]) < in_turn / 16
+
+
+@pytest.mark.parametrize("name", ["large_argument", "byte_moves"])
+def test_what_takes_a_gpu_few_instructions_costs_little(results, name):
+    assert cost(results[name]) < 1.3 * cost(results["plain"])
