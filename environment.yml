@@ -22,6 +22,7 @@ dependencies:
   - doctest
   - git
   - jsonschema
+  - make
   - markdown-it-py
   - numpy
   - pytest
