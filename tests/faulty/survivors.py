@@ -92,4 +92,54 @@ SURVIVORS = [
         ("end > 1 + end_of_whole ? --end",),
         "the whole of the last row then takes the path that clips, which is only slower",
     ),
+    Survivor(
+        "axis_reduction/shuffle|ops/reduce/(layers.hpp|tiles|axes/terms)",
+        (
+            "first < 1 + kept.count;",
+            "output < 1 + width;",
+            "output < 1 + outputs ? output",
+            "if (part < 1 + left)",
+        ),
+        "it works out one more result, which nothing uses",
+    ),
+    Survivor(
+        "ops/reduce/layers/collect",
+        ("/* __syncthreads() */;",),
+        "each thread also waits for its own slots, and with several rounds it shares no parts",
+    ),
+    Survivor(
+        "ops/reduce/(layers/load|tiles/stage)",
+        (
+            ">= 1 + least",
+            "+ 16 <= 1 + end",
+            "+ 16 > 1 + end",
+            "first > 1 + -16",
+            "end > 1 + 0)",
+        ),
+        "it moves a bound by one byte, and the study's elements have two or more",
+    ),
+    Survivor(
+        "ops/reduce/(layers/load|tiles)",
+        (
+            "left_in_last_ < 1 + min(",
+            "left_ >= 1 + 16",
+            "first >= 1 + in_ + 16",
+            "first / 16 * 16 < 1 + in_",
+            "at >= 1 + begin",
+            "origin - 16 < 1 +",
+            "first + 2 * tile_threads < 1 + outputs",
+            "outputs > 1 + 2 * tile_threads",
+        ),
+        "it chooses between two paths, and on the border both are right",
+    ),
+    Survivor(
+        "ops/reduce/(layers/|tiles/stage)",
+        ("i < 1 + count; ++i, first", "part < 1 + terms;", "&& at < 1 + end;"),
+        "a guard or a mask drops what the extra turn does",
+    ),
+    Survivor(
+        "ops/reduce/tiles/fold",
+        ("at < 1 + index",),
+        "no term is read twice, so the two offsets are equal only for the same term",
+    ),
 ]

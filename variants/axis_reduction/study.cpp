@@ -62,12 +62,20 @@ std::vector<Case> check_cases() {
       // Few outputs of many terms, which blocks must share.
       {{2, 20011}, "1"},
       {{13001, 3}, "0"},
-      {{131, 300}, "0"}};
+      {{131, 300}, "0"},
+      // Many outputs of many terms, with a ragged last group.
+      {{331, 301}, "0"},
+      {{200, 1031}, "0"}};
   for (const auto& [shape, axes] : shapes) {
     cases.push_back(make_case(shape, axes, "f32", "sum", "exact"));
   }
   cases.push_back(make_case({1031, 1033}, "1", "f32", "sum", "exact", 1));  // past 2^20
   cases.push_back(make_case({3, 9001}, "1", "f32", "argmax", "exact", 1));
+  cases.push_back(make_case({3, 20011}, "1", "f16", "argmax", "exact", 1));
+  cases.push_back(make_case({8200, 7}, "0", "f32", "argmax", "exact"));
+  for (const std::size_t outputs : {9001, 20011}) {  // several for each thread
+    cases.push_back(make_case({2, outputs}, "0", "f16", "max", "random", 1));
+  }
   cases.push_back(make_case({7001, 5}, "0", "f32", "argmin", "many_nans"));
   cases.push_back(make_case({67, 64}, "1", "f32", "argmax", "exact"));
   cases.push_back(make_case({1301}, "0", "f32", "argmin"));
