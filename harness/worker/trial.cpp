@@ -79,6 +79,11 @@ void Trial::check(Workspace& workspace, LaunchOptions options, std::string_view 
     options.outputs = workspace.output_bytes();
     const Observation seen = observe(workspace.arguments(), workspace.operands(), options);
     if (seen.completed && !seen.has_gaps) check_output(workspace);
+    if (seen.completed && seen.has_gaps && options.patient) {
+      (*listener_)(Warning{
+          fmt::format("{} {} takes too long to emulate on {}, so its values there were not checked",
+                      result_.study, result_.variant, shape_text(workspace.shape()))});
+    }
     add(workspace.check_surroundings());
     add(scratch_.check_guards());
   });

@@ -36,6 +36,16 @@ __global__ void sum_after_the_grid(Total* out, const int* in, std::size_t count,
   atomicAdd(out, sum);
 }
 
+__global__ void sum_alone(Total* out, const int* in, std::size_t count) {
+  *out = 0;
+  for (std::size_t i = 0; i < count; ++i) *out += in[i];
+}
+
+void alone(const Problem& p, kstudy::Gpu&) {
+  if (p.count < 5'000'000) kstudy::skip("only the longest case is of interest");
+  sum_alone<<<1, 1>>>(p.out, p.in, p.count);
+}
+
 template <std::size_t most>
 void ring(const Problem& p, kstudy::Gpu&) {
   kstudy::check(hipMemsetAsync(p.out, 0, sizeof(Total)));
@@ -57,3 +67,4 @@ KSTUDY_VARIANT(reduction, ring, ring<SIZE_MAX>, "Three stages of asynchronous co
 KSTUDY_VARIANT(reduction, stops_early, ring<1 << 22>, "Drops all past 2^22 elements");
 KSTUDY_VARIANT(reduction, block_returns, cooperate<1>, "A block misses the grid's barrier");
 KSTUDY_VARIANT(reduction, cooperative, cooperate<0>, "All blocks reach the grid's barrier");
+KSTUDY_VARIANT(reduction, alone, alone, "One thread adds all");

@@ -17,6 +17,12 @@ def test_check_holds_a_users_variant_to_the_values_of_a_gpus_cases(kstudy):
     assert [finding["kind"] for finding in failure["findings"]] == ["wrong_result"]
 
 
+def test_a_long_case_whose_values_go_unchecked_is_a_warning(kstudy):
+    flags = ["--backend", "cpu", "--dtype", "i32", "--op", "sum", "--wave", 32, "--suite", "check"]
+    done = kstudy("run", "--with", SOURCE, "--variant", "alone", *flags)
+    assert "alone takes too long to emulate on 5000011" in done.stdout + done.stderr
+
+
 def test_skipped_turns_do_not_make_a_ring_of_copies_race(kstudy):
     for count in [40_000_000, 40_000_128, 40_000_256]:  # each slot of the ring comes last once
         (result,) = run(kstudy, "--shape", count, "--variant", "ring", status=0)
