@@ -7,7 +7,10 @@
 #include <minizip/unzip.h>
 #include <minizip/zip.h>
 
+#include <algorithm>
 #include <array>
+#include <cstring>
+#include <optional>
 #include <sstream>
 
 #include "harness/arrays/npy.hpp"
@@ -48,6 +51,20 @@ zlib_filefunc64_def access_to(std::streambuf* buffer) {
   // Asked after a short read, which minizip would otherwise fill with zeros.
   access.zerror_file = [](void*, void*) { return 1; };
   return access;
+}
+
+// How many members the record at the archive's end promises. minizip-ng goes on without that
+// record, and leaves out the members that it cannot recover.
+std::optional<std::uint16_t> promised_members(std::istream& file) {
+  constexpr std::streamoff record_size = 22, longest_comment = 0xffff, count_at = 10;
+  const std::streamoff size = file.seekg(0, std::ios::end).tellg();
+  std::string tail(std::clamp<std::streamoff>(size, 0, record_size + longest_comment), '\0');
+  file.seekg(size - std::ssize(tail)).read(tail.data(), std::ssize(tail));
+  const std::size_t at = tail.rfind("PK\5\6");
+  if (at == std::string::npos || at + record_size > tail.size()) return std::nullopt;
+  std::uint16_t count = 0;
+  std::memcpy(&count, &tail[at + count_at], sizeof count);
+  return count;
 }
 
 // The archive's current member, unpacked as it is read.
@@ -97,15 +114,17 @@ class Member : std::streambuf {
 }  // namespace
 
 std::vector<StoredArray> list_npz(const SharedStream& file, const std::string& name) {
+  const std::optional<std::uint16_t> promised = promised_members(*file);
   zlib_filefunc64_def access = access_to(file->rdbuf());
   const std::shared_ptr<void> archive(unzOpen2_64("", &access),
                                       [file](unzFile opened) { unzClose(opened); });
-  if (!archive) throw UserError(name + " is truncated, or is not an archive from numpy.savez");
+  if (!archive || !promised)
+    throw UserError(name + " is truncated, or is not an archive from numpy.savez");
   unz_global_info64 whole{};
   unzGetGlobalInfo64(archive.get(), &whole);
 
   std::vector<StoredArray> arrays;
-  while (arrays.size() < whole.number_entry) {
+  while (arrays.size() < std::max<std::uint64_t>(whole.number_entry, *promised)) {
     unz_file_info64 info{};
     unz64_file_pos place{};
     std::string key(1024, '\0');
