@@ -151,6 +151,7 @@ Words last_resort(const Words& users_flags, int wave_size, const std::string& me
 std::string remark_on(const std::string& messages) {
   const llvm::Regex nested_launch(
       "reference to __global__ function '[^']*' in __(global|device)__|"
+      "kernel launch from __device__ or __global__ function|"
       "call to __global__ function from __(global|device)__|"
       "host/calls.h:[^\n]*call to __host__ function from __(global|device)__");
   if (nested_launch.match(messages))

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
 
 #include "harness/arrays/digest.hpp"
@@ -200,10 +201,30 @@ std::uint64_t Workspace::digest_outputs() {
   return digest;
 }
 
+// Piece by piece, since fresh memory for a whole copy costs more than the comparison.
+bool Workspace::is_large_and_exact(const Output& output) {
+  constexpr std::size_t piece_bytes = 1 << 20;
+  const auto* exact = std::get_if<ExactBits>(&output.expected);
+  const std::span<const std::byte> actual = buffers_[output.operand]->bytes();
+  if (exact == nullptr || actual.size() <= piece_bytes ||
+      exact->values.bytes().size() != actual.size() ||
+      exact->values.dtype().name != operands_[output.operand].dtype) {
+    return false;
+  }
+  std::vector<std::byte> piece(piece_bytes);
+  for (std::size_t at = 0; at < actual.size(); at += piece_bytes) {
+    const std::size_t count = std::min(piece_bytes, actual.size() - at);
+    device_.copy(piece.data(), &actual[at], count);
+    if (std::memcmp(piece.data(), &exact->values.bytes()[at], count) != 0) return false;
+  }
+  return true;
+}
+
 Judgement Workspace::judge_outputs(std::uint64_t digest) {
   if (const auto known = accepted_.find(digest); known != accepted_.end()) return known->second;
   Judgement all;
   for (const Output& output : outputs_) {
+    if (is_large_and_exact(output)) continue;
     const Operand& operand = operands_[output.operand];
     const auto poison = operand.access == Access::output ? std::optional(poison_) : std::nullopt;
     const Judgement one = judge(operand.name, download(output.operand), output.expected, poison);

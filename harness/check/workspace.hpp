@@ -68,6 +68,7 @@ class Workspace {
   };
 
   void take_references(const Case& loaded);
+  bool is_large_and_exact(const Output& output);
   Array download(std::size_t operand);
   void upload(std::size_t operand);
 
