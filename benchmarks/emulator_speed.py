@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-RUNS = 5
+RUNS = 9
 LAUNCHES = [
     ("transpose", "static_shared", "1024x1024"),
     ("transpose", "static_shared", "3232x3232"),

@@ -173,8 +173,9 @@ bool Races::record_whole_wave(const Watched& memory, const Request& request, con
     return false;
   }
   std::uint64_t strays = offset & low_bits(shift);
-  for (std::size_t lane = 0; lane < wave_size_; ++lane)
-    strays |= request.offsets[lane] ^ (offset + (lane << lane_shift));
+  const std::uint64_t step = request.bytes;
+  for (std::size_t lane = 1, lanes = wave_size_; lane < lanes; ++lane)
+    strays |= (request.offsets[lane] - request.offsets[lane - 1]) ^ step;
   if (strays != 0) return false;
 
   if (track == nullptr) memory.shadow->add_track(track, timeline_of(memory));
