@@ -22,8 +22,8 @@ SURVIVORS = [
         "the extra tile is empty, so the loop over its elements never starts",
     ),
     Survivor(
-        "ops/(reduce|transpose)/",
-        ("< 1 + span ?", "< 1 + plan.width ?", "< 1 + 2 * plan.height ?"),
+        "ops/(reduce|transpose)/|reduction/vector_loads",
+        ("< 1 + span ?", "< 1 + plan.width ?", "< 1 + 2 * plan.height ?", "< 1 + count ? to_"),
         "it takes the smaller of two numbers, and differs only where they are equal",
     ),
     Survivor(
@@ -57,10 +57,15 @@ SURVIVORS = [
         "one more block looks for part vectors, and finds that none is in its tile",
     ),
     Survivor(
-        "ops/reduce/flat/last_block",
+        "reduction/atomic",
+        ("value > 1 + 1e-30F",),
+        "a sum below one then goes the long way, which is only slower",
+    ),
+    Survivor(
+        "ops/reduce/flat/last_block|reduction/single_pass",
         ("/* __threadfence() */;  // and the other",),
-        "without it, PTX and AMDGCN (gfx803, gfx90a, gfx1030) still wait for the ticket before the "
-        "barrier, and load the volatile results past the compute unit's cache",
+        "the barrier after it waits for the ticket, and the volatile results are loaded past the "
+        "compute unit's cache",
     ),
     Survivor(
         "ops/transpose/bytes/load",
