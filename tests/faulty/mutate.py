@@ -41,10 +41,13 @@ class Round:
 def rounds(variant: str, quick: bool) -> list[Round]:
     small = SMALL_CASES.get(variant.split("/")[0], ["--shape", "1000"])
     shifted = Round("caught with a shifted input", [*BYTE_ENDS, "--offset", "3", "--stagger", "29"])
+    is_tuned_sum = variant == "reduction/tuned"
     return [
         Round("caught", small),
         *([] if quick else [Round("caught", ["--suite", "check", "--wave", "32"])]),
         *([shifted] if variant == "transpose/tuned" else []),
+        # Its kernel that needs fences runs only on AMD.
+        *([Round("caught", ["--shape", "100003", "--wave", "64"])] if is_tuned_sum else []),
         # Some code matters only past 65,535 blocks, which is too many to emulate for each mutant.
         Round("caught with a grid of one block", small, {GRID_LIMIT: "1"}),
     ]
