@@ -93,7 +93,7 @@ inline constexpr std::size_t any_rank = SIZE_MAX;
 
 struct Suites {
   std::vector<Case> quick{};      // `default`: a few awkward small cases
-  std::vector<Case> timed{};      // `default`, on a GPU only: a few large ones
+  std::vector<Case> timed{};      // `default`: a few large ones, sampled without a GPU
   std::vector<Case> check{};      // `check`, beside `quick`: every other awkward case
   std::vector<Case> gpu_check{};  // `check`, large: emulated whole only for a user's variant
   std::vector<Case> speed{};

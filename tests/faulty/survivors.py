@@ -57,6 +57,11 @@ SURVIVORS = [
         "one more block looks for part vectors, and finds that none is in its tile",
     ),
     Survivor(
+        "ops/reduce/flat/last_block",
+        ("/* __threadfence() */;  // whoever sees",),
+        "the last block also waits for each slot to be full",
+    ),
+    Survivor(
         "reduction/atomic",
         ("value > 1 + 1e-30F",),
         "a sum below one then goes the long way, which is only slower",
