@@ -37,8 +37,7 @@ class Expansion {
   // The copy of a struct argument stays whole too, so that it may yet be dropped.
   bool can_wait() const {
     if (!to_.is_local || from_.is_local) return to_.is_local;
-    const auto* argument = llvm::dyn_cast<llvm::Argument>(from_.pointer);
-    return argument != nullptr && (argument->hasByValAttr() || argument->hasByRefAttr());
+    return is_struct_argument(from_.pointer);
   }
 
   void run() {

@@ -29,8 +29,7 @@ int effect_of(const llvm::Instruction& instruction) {
 }  // namespace
 
 bool is_parameter(const llvm::Value* address) {
-  const auto* argument = llvm::dyn_cast<llvm::Argument>(llvm::getUnderlyingObject(address, 0));
-  return argument != nullptr && (argument->hasByValAttr() || argument->hasByRefAttr());
+  return is_struct_argument(llvm::getUnderlyingObject(address, 0));
 }
 
 bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth) {

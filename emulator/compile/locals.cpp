@@ -50,11 +50,9 @@ void read_parameters_in_place(llvm::Function& kernel) {
     llvm::SmallPtrSet<llvm::Value*, 16> seen;
     find_writers(*local, writers, seen);
     auto* copy = writers.size() == 1 ? llvm::dyn_cast<llvm::MemCpyInst>(writers.front()) : nullptr;
-    auto* parameter = copy ? llvm::dyn_cast<llvm::Argument>(copy->getSource()) : nullptr;
-    if (parameter == nullptr || copy->getDest() != local ||
-        !(parameter->hasByValAttr() || parameter->hasByRefAttr())) {
-      continue;
-    }
+    if (copy == nullptr || copy->getDest() != local) continue;
+    llvm::Value* parameter = copy->getSource();
+    if (!is_struct_argument(parameter)) continue;
     copy->eraseFromParent();
     local->replaceAllUsesWith(
         llvm::IRBuilder<>(local).CreatePointerBitCastOrAddrSpaceCast(parameter, local->getType()));

@@ -70,6 +70,11 @@ std::string source_name(const llvm::Value& value) {
   return full.substr(start);
 }
 
+bool is_struct_argument(const llvm::Value* pointer) {
+  const auto* argument = llvm::dyn_cast<llvm::Argument>(pointer);
+  return argument != nullptr && (argument->hasByValAttr() || argument->hasByRefAttr());
+}
+
 bool is_local(const llvm::Value* pointer) {
   return llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(pointer, 0));
 }

@@ -30,6 +30,7 @@ std::uint64_t number_noted_on(const llvm::Instruction& instruction, const char* 
 // The name that the source gives a variable or a member, such as "tile".
 std::string source_name(const llvm::Value& value);
 bool is_local(const llvm::Value* pointer);
+bool is_struct_argument(const llvm::Value* pointer);
 
 // The instructions of one kind, so that a loop over them may change the function.
 template <class Kind>

@@ -30,6 +30,7 @@ constexpr const char* ignored =
     "resource-usage|forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|hip-link|"
     "save-temps.*|keep|src-in-ptx|source-in-ptx|restrict|d?lto|link|extra-device-vectorization|"
     "disable-warnings)";
+constexpr const char* refused = "-E|-S|-MM?|--?(ptx|cubin|fatbin|genco|dlink|lib|run)";
 constexpr const char* vendor_libraries =
     "cuda|cudadevrt|culibos|nvToolsExt|amdhip64|roctx64|"
     "(cudart|(cu|hip|roc)(blas|blas[Ll]t|fft|rand|solver|sparse))(_static)?";
@@ -60,7 +61,10 @@ class Parser {
       word_ = words_[next_++];
       if (!word_.starts_with('-')) {
         add_input();
-      } else if (!own_flag() && !output_flag() && !source_flag() && !link_flag()) {
+      } else if (matches(word_, refused)) {
+        throw UserError(word_ + " is not supported: kstudy cc makes objects and programs only");
+      } else if (!own_flag() && !output_flag() && !source_flag() && !matches(word_, ignored) &&
+                 !link_flag()) {
         other_flag();
       }
     }
@@ -161,7 +165,6 @@ class Parser {
 
   bool link_flag() {
     Words& words = options_.link_words;
-    if (matches(word_, "-l(ib|ink|ineinfo|to)")) return false;  // flags of nvcc, not libraries
     if (takes("-l|--library")) {
       // Clang's code for OpenMP needs clang's library.
       if (!matches(value_, vendor_libraries))
@@ -180,13 +183,10 @@ class Parser {
 
   // The rest are clang's to take or refuse.
   void other_flag() {
-    if (matches(word_, "-E|-S|-MM?|--?(ptx|cubin|fatbin|genco|dlink|lib|run)")) {
-      throw UserError(word_ + " is not supported: kstudy cc makes objects and programs only");
-    }
     // nvcc's -Werror has a value, and clang's has none.
     const bool lone_werror =
         word_ == "-Werror" && (next_ == words_.size() || !matches(words_[next_], "[a-z][a-z,-]*"));
-    if (!lone_werror && (matches(word_, ignored) || takes(ignored_with_value))) return;
+    if (!lone_werror && takes(ignored_with_value)) return;
     options_.compile_flags.push_back(word_);
     if (matches(word_, "-pthread|-fopenmp(=.*)?")) options_.link_words.push_back(word_);
   }
