@@ -74,18 +74,18 @@ SURVIVORS = [
     ),
     Survivor(
         "ops/transpose/bytes/load",
-        ("row >= 1 + -sector",),
-        "no mended byte lies in the halo's first row: they lie in its last, or below",
+        ("threadIdx.x < 1 + m.rows.count()",),
+        "it loads one more row, from inside the input, which no store takes",
     ),
     Survivor(
-        "ops/transpose/bytes/",
-        ("row < 1 + at.height &&", "if (i < 1 + 3)", "col < 1 + 32; col +=", "if (i < 1 + head)"),
-        "it writes a few right values once more, to where they belong",
+        "ops/transpose/bytes/load",
+        ("lead >= 1 + m.begin",),
+        "the first row is then loaded a byte at a time, which is only slower",
     ),
     Survivor(
-        "ops/transpose/bytes/store",
-        ("k < 1 + 4;", "128 * line < 1 + Height"),
-        "the extra words lie outside the tile's width or height, so their guard skips them",
+        "ops/tile",
+        ("j < 1 + Vector<T>::length; j += 2",),
+        "no transpose reads pairs; the permute does, and fails on small cases with this change",
     ),
     Survivor(
         "permute/tiled|ops/permute/runs",

@@ -38,10 +38,11 @@ std::vector<Case> check_cases() {
       permuted("f64", {3, 5, 131}, "1,0,2"),        // long rows stay whole
       permuted("f16", {5, 7, 64}, "1,0,2"),         // aligned ones too
       permuted("f32", Shape(9, 2), "7,2,5,0,8,3,1,6,4"),
-      permuted("f32", {4, 32, 64}, "0,2,1"),      // whole tiles
-      permuted("f32", {3, 33, 65}, "2,0,1"),      // and one more
-      permuted("u8", {41, 13, 251}, "2,1,0", 1),  // tiles with a halo; an odd count over 65,536
-      permuted("f32", {67, 131, 127}, "2,1,0"),   // past 2^20
+      permuted("f32", {4, 32, 64}, "0,2,1"),       // whole tiles
+      permuted("f32", {3, 33, 65}, "2,0,1"),       // and one more
+      permuted("u8", {41, 13, 251}, "2,1,0", 1),   // tiles with a halo; an odd count over 65,536
+      permuted("f16", {33, 129, 33}, "2,1,0", 1),  // a last run that is shorter than a sector
+      permuted("f32", {67, 131, 127}, "2,1,0"),    // past 2^20
   };
   // Wide accesses go wrong differently for each element size, and on bases off alignment.
   for (const char* dtype : {"u8", "f16", "f32", "f64", "c128"}) {
