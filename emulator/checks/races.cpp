@@ -66,6 +66,7 @@ struct Races::Horizon {
   Stamp floor;  // all before it has finished
   Stamp slice;  // all from it on is by this block
   Stamp barrier;
+  const BlockOrder* block;
 
   // By the stream, by a barrier, or because this thread made the earlier access too.
   bool plainly_orders(Stamp earlier, unsigned thread) const {
@@ -139,9 +140,9 @@ void Races::check(const Watched& memory, std::size_t offset, std::size_t bytes, 
 void Races::check(const Watched& memory, const Request& request, const BlockOrder& block,
                   Epoch kernel_start) {
   const Stamp barrier = make_stamp(block.barrier);
-  const Horizon horizon = memory.is_shared
-                              ? Horizon{barrier, barrier, barrier}
-                              : Horizon{make_stamp(kernel_start), make_stamp(block.slice), barrier};
+  const Horizon horizon = memory.is_shared ? Horizon{barrier, barrier, barrier, &block}
+                                           : Horizon{make_stamp(kernel_start),
+                                                     make_stamp(block.slice), barrier, &block};
   const Epoch now = request.manner == Manner::in_flight ? in_flight_epoch : streams_.now;
   const Stamp stamp = make_stamp(now, 0, request.place, request.manner);
   if (request.manner == Manner::plain && record_whole_wave(memory, request, horizon, stamp)) return;
@@ -153,9 +154,16 @@ void Races::check(const Watched& memory, const Request& request, const BlockOrde
                  : record_quiet_lanes<Use::write>(memory, request, rest, horizon, stamp);
     }
     if (rest != before) continue;
-    check_lane(memory, request, first_lane(rest), block, horizon, stamp);
+    check_lane(memory, request, first_lane(rest), horizon, stamp);
     rest &= rest - 1;
   }
+}
+
+// Whether the thread's read or update comes after `first`, and so can take its place.
+inline bool Races::replaces(Stamp first, Use use, unsigned thread, const Horizon& horizon) const {
+  return horizon.plainly_orders(first, thread) ||
+         (first >= horizon.slice && (thread_of(first) ^ thread) < wave_size_ &&
+          horizon.block->orders(past(first, use), thread_in(with_thread({}, thread))));
 }
 
 // With one stamp, if the lanes lie side by side and the page has seen only such requests and
@@ -193,8 +201,8 @@ bool Races::record_whole_wave(const Watched& memory, const Request& request, con
 }
 
 // Most lanes make a plain access to a page that no other stream and no atomic has touched, and meet
-// only accesses that are plainly ordered. This records those, and returns the rest from the first
-// that is not so.
+// only other reads or accesses that are plainly ordered. This records those, and returns the rest
+// from the first that is not so.
 template <Use use>
 Lanes Races::record_quiet_lanes(const Watched& memory, const Request& request, Lanes lanes,
                                 const Horizon horizon, Stamp first_stamp) {
@@ -224,20 +232,24 @@ Lanes Races::record_quiet_lanes(const Watched& memory, const Request& request, L
     if (offset > page_bytes - bytes || (offset & low_bits(shift)) != 0) break;
     std::size_t cell = offset >> shift;
     do {
-      if (std::max({own[cell], opposite[cell], second_reads[cell]}) >= horizon.floor &&
-          !(horizon.plainly_orders(own[cell], thread) &&
-            horizon.plainly_orders(opposite[cell], thread) &&
-            horizon.plainly_orders(second_reads[cell], thread))) {
-        return lanes;
+      Stamp* slot = &own[cell];
+      if (std::max({own[cell], opposite[cell], second_reads[cell]}) >= horizon.floor) {
+        if (!horizon.plainly_orders(opposite[cell], thread)) return lanes;
+        if (use == Use::read) {
+          if (!replaces(own[cell], use, thread, horizon)) slot = &track->plane(other_reads)[cell];
+        } else if (!horizon.plainly_orders(own[cell], thread) ||
+                   !horizon.plainly_orders(second_reads[cell], thread)) {
+          return lanes;
+        }
       }
-      own[cell] = with_thread(first_stamp, thread);
+      *slot = with_thread(first_stamp, thread);
     } while (++cell << shift < offset + bytes);
   }
   return lanes;
 }
 
 void Races::check_lane(const Watched& memory, const Request& request, unsigned lane,
-                       const BlockOrder& block, const Horizon& horizon, Stamp first_stamp) {
+                       const Horizon& horizon, Stamp first_stamp) {
   const unsigned thread = request.wave * wave_size_ + lane;
   const Access access{memory, request.offsets[lane], request.bytes, request.use,
                       with_thread(first_stamp, thread)};
@@ -247,9 +259,9 @@ void Races::check_lane(const Watched& memory, const Request& request, unsigned l
   for (std::size_t cell = first >> track.shift; cell < end; ++cell) {
     if (access.use != Use::read || track.planes[updates] ||
         !horizon.plainly_orders(track.at(writes, cell), thread)) {
-      check_cell(access, request, block, horizon, track, cell);
+      check_cell(access, request, horizon, track, cell);
     }
-    record(access, request, block, horizon, track, cell);
+    record(access, request, horizon, track, cell);
   }
 }
 
@@ -257,8 +269,9 @@ unsigned Races::timeline_of(const Watched& memory) const {
   return memory.is_shared ? shared_timeline : streams_.active_timeline();
 }
 
-void Races::check_cell(const Access& access, const Request& request, const BlockOrder& block,
-                       const Horizon& horizon, Track& track, std::size_t cell) {
+void Races::check_cell(const Access& access, const Request& request, const Horizon& horizon,
+                       Track& track, std::size_t cell) {
+  const BlockOrder& block = *horizon.block;
   const unsigned thread = thread_of(access.stamp);
   const bool in_shared = access.memory.is_shared;
   for (unsigned plane = 0; plane < plane_count; ++plane) {
@@ -307,8 +320,8 @@ void Races::check_cell(const Access& access, const Request& request, const Block
   }
 }
 
-void Races::record(const Access& access, const Request& request, const BlockOrder& block,
-                   const Horizon& horizon, Track& track, std::size_t cell) const {
+void Races::record(const Access& access, const Request& request, const Horizon& horizon,
+                   Track& track, std::size_t cell) const {
   if (access.use == Use::write) {
     track.plane(writes)[cell] = access.stamp;
     return;
@@ -328,10 +341,8 @@ void Races::record(const Access& access, const Request& request, const BlockOrde
       stamp = make_stamp(epoch_of(stamp), thread_of(stamp), request.place, Manner::poll);
     }
   }
-  const bool replaces_first =
-      horizon.plainly_orders(first, thread_of(stamp)) ||
-      (first >= horizon.slice && block.orders(past(first, access.use), thread_in(stamp)));
-  (replaces_first ? first : track.plane(plane + 1)[cell]) = stamp;
+  (replaces(first, access.use, thread_of(stamp), horizon) ? first : track.plane(plane + 1)[cell]) =
+      stamp;
 }
 
 void Races::land(const Watched& memory, std::size_t offset, unsigned bytes, Stamp stamp) {

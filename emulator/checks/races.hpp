@@ -80,14 +80,15 @@ class Races {
   Lanes record_quiet_lanes(const Watched& memory, const Request& request, Lanes lanes,
                            Horizon horizon, Stamp first_stamp);
   void check_lane(const Watched& memory, const Request& request, unsigned lane,
-                  const BlockOrder& block, const Horizon& horizon, Stamp first_stamp);
+                  const Horizon& horizon, Stamp first_stamp);
   unsigned timeline_of(const Watched& memory) const;
   Track& own_track(const Access& access, unsigned timeline);
   void check_other_stream(const Access& access, const Track& track);
-  void check_cell(const Access& access, const Request& request, const BlockOrder& block,
-                  const Horizon& horizon, Track& track, std::size_t cell);
-  void record(const Access& access, const Request& request, const BlockOrder& block,
-              const Horizon& horizon, Track& track, std::size_t cell) const;
+  void check_cell(const Access& access, const Request& request, const Horizon& horizon,
+                  Track& track, std::size_t cell);
+  bool replaces(Stamp first, Use use, unsigned thread, const Horizon& horizon) const;
+  void record(const Access& access, const Request& request, const Horizon& horizon, Track& track,
+              std::size_t cell) const;
 
   Thread thread_in(Stamp stamp) const;
   PastAccess past(Stamp stamp, Use use) const;

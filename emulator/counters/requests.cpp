@@ -18,9 +18,22 @@ std::span<std::uintptr_t> sorted(std::span<const LaneAddress> lanes, Addresses& 
   return addresses;
 }
 
+bool takes_one_pass(std::span<const LaneAddress> lanes) {
+  std::array<std::uintptr_t, banks> words;
+  std::uint32_t used = 0;
+  for (const LaneAddress& lane : lanes) {
+    const std::uintptr_t word = lane.address / bank_bytes;
+    if ((used >> word % banks & 1) != 0 && words[word % banks] != word) return false;
+    used |= 1U << word % banks;
+    words[word % banks] = word;
+  }
+  return true;
+}
+
 // Lanes that want the same word share a pass. An access wider than a word starts on a multiple of
 // its width, so its first bank speaks for the rest.
 unsigned bank_passes(std::span<const LaneAddress> lanes) {
+  if (takes_one_pass(lanes)) return 1;  // the usual case, which needs no sorting
   Addresses storage;
   std::array<unsigned, banks> words_wanted{};
   std::uintptr_t last_word = UINTPTR_MAX;
