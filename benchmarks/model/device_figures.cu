@@ -213,10 +213,15 @@ void atomics() {
               }) /
               32);
   }
-  print("one lane's float atomic",
-        step_time(
-            units, 1, STEP { return atomicAdd(reinterpret_cast<float*>(memory), 0.0F), x; }) /
-            units);
+  for (const unsigned words : {1, 2, 5, 64}) {
+    for (const unsigned stride : {8, 32, 64, 128, 256}) {
+      std::printf("%2u words, %3u apart: ", words, stride);
+      const auto step = STEP {
+        return atomicAdd(reinterpret_cast<float*>(memory) + blockIdx.x % words * stride, 0.0F), x;
+      };
+      print("one lane's float atomic", step_time(1280, 1, step) / 1280);
+    }
+  }
   print("a wave's integer atomic on one word",
         step_time(units, 32, STEP { return atomicAdd(memory + 64, x * threadIdx.x), x; }) / units);
   for (const unsigned threads : {32, 256}) {

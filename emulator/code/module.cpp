@@ -33,7 +33,7 @@ void save(cereal::BinaryOutputArchive& archive, const Frame& x) {
   auto& frames = static_cast<Writer&>(archive).frames;
   const auto [entry, is_new] = frames.try_emplace(x, frames.size());
   archive(entry->second);
-  if (is_new) archive(x.file, x.function, x.line, x.column);
+  if (is_new) archive(x.file, x.function, x.line, x.column, x.in_library);
 }
 
 void load(cereal::BinaryInputArchive& archive, Frame& x) {
@@ -41,7 +41,7 @@ void load(cereal::BinaryInputArchive& archive, Frame& x) {
   std::uint32_t number = 0;
   archive(number);
   if (number == frames.size()) {
-    archive(x.file, x.function, x.line, x.column);
+    archive(x.file, x.function, x.line, x.column, x.in_library);
     frames.push_back(x);
   }
   x = frames.at(number);
@@ -56,7 +56,7 @@ KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.ways_show_alike,
               x.decides_a_loop_of_stores)
 KSTUDY_FIELDS(Counter, x.move, x.wraps_at, x.place)
 KSTUDY_FIELDS(Loop, x.edge, x.polls, x.has_barrier, x.unrolling.turns, x.unrolling.is_flat,
-              x.counters, x.deciders, x.memory_decides_too)
+              x.unrolling.holds_a_loop, x.counters, x.deciders, x.memory_decides_too)
 KSTUDY_FIELDS(Function, x.address, x.entry, x.first_register, x.register_count)
 KSTUDY_FIELDS(Object, x.name, x.offset, x.bytes)
 KSTUDY_FIELDS(Parameter, x.offset, x.bytes)
@@ -71,7 +71,7 @@ KSTUDY_FIELDS(Module, x.wave_size, x.variables, x.kernels)
 namespace {
 
 // Objects from `kstudy cc` may outlive an upgrade. Raise this with any change to wave code.
-constexpr int format = 5;
+constexpr int format = 6;
 
 }  // namespace
 

@@ -64,6 +64,8 @@ struct Counter {
 struct Unrolling {
   std::uint32_t turns = 1;  // whose loads can be in flight together; 0 for all
   bool is_flat = false;     // no loop is left, and its counters are constants
+  // Then `turns` is for the copy that the compiler makes for when the inner loop has no turn.
+  bool holds_a_loop = false;
 };
 
 struct Loop {

@@ -11,12 +11,13 @@ struct Frame {
   std::string function{};
   int line = 0;
   int column = 0;
+  bool in_library = false;
 
   auto operator<=>(const Frame&) const = default;
 };
 
-// A line, then the calls that led to it. Frames inside kstudy's and the system's headers are left
-// out, so it is empty where nothing is known.
+// A line, then the calls that led to it. Frames inside kstudy's headers are left out, and so are a
+// library's unless there are no others. It is empty where nothing is known.
 using Place = std::vector<Frame>;
 
 }  // namespace kstudy::emulator

@@ -95,10 +95,30 @@ bool is_foreseeable(const llvm::Loop& loop, const llvm::Value* value, int depth 
          });
 }
 
+bool is_flat(const llvm::Loop* loop) { return flat_turns(*loop).has_value(); }
+
+// Whether the inner loop's first test comes out the same in every turn of the outer one.
+bool starts_alike(const llvm::Loop& outer, const llvm::Loop& inner) {
+  const auto* test = llvm::dyn_cast<llvm::BranchInst>(inner.getHeader()->getTerminator());
+  if (test == nullptr || !inner.isLoopExiting(inner.getHeader())) return false;
+  const auto at_first = [&](const auto& self, const llvm::Value* value, int depth) -> bool {
+    if (is_fixed_in(outer, value)) return true;
+    if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(value)) {
+      return phi->getParent() == inner.getHeader() && inner.getLoopPredecessor() != nullptr &&
+             is_fixed_in(outer, phi->getIncomingValueForBlock(inner.getLoopPredecessor()));
+    }
+    return depth > 0 && llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst>(value) &&
+           llvm::all_of(llvm::cast<llvm::User>(value)->operands(),
+                        [&](const llvm::Value* operand) { return self(self, operand, depth - 1); });
+  };
+  return at_first(at_first, test->getCondition(), 4);
+}
+
 // No load moves across a branch between turns. One that guards no store becomes a predicate.
 unsigned turns_that_branches_allow(const llvm::Loop& loop, const Flow& flow) {
-  const auto is_flat = [](const llvm::Loop* inner) { return flat_turns(*inner).has_value(); };
-  if (!llvm::all_of(loop.getSubLoops(), is_flat)) return 1;
+  for (const llvm::Loop* inner : loop.getSubLoops()) {
+    if (!is_flat(inner) && !starts_alike(loop, *inner)) return 1;
+  }
   const auto is_load = [](const llvm::Instruction& instruction) {
     return llvm::isa<llvm::LoadInst>(instruction) && !is_local(instruction.getOperand(0));
   };
@@ -138,7 +158,8 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
     if (is_compared(variable, 3)) turns = std::max<int>(turns, turns_for_counter(variable, loop));
   }
   if (turns > 1) turns = std::max(asked.value_or(turns), 1);
-  return {.turns = std::min<unsigned>(turns, turns_that_branches_allow(loop, flow))};
+  return {.turns = std::min<unsigned>(turns, turns_that_branches_allow(loop, flow)),
+          .holds_a_loop = !llvm::all_of(loop.getSubLoops(), is_flat)};
 }
 
 }  // namespace kstudy::emulator

@@ -1,4 +1,4 @@
-// Atomics on one line of memory take turns, wherever they come from.
+// Atomics on one spot of memory take turns, wherever they come from.
 #pragma once
 
 #include <cstdint>
@@ -10,21 +10,25 @@ namespace kstudy::emulator {
 class Contention {
  public:
   // A sampled block or turn stands for as many as its weight.
-  void add(std::uintptr_t line, double time, std::uint64_t block, double block_weight,
-           double loop_weight);
-  // The time of the busiest line.
+  struct Source {
+    std::uint64_t block;
+    double block_weight;
+    double loop_weight;
+  };
+  void add(std::uintptr_t spot, double time, const Source& source);
+  // The time of the busiest spot.
   double longest() const;
 
  private:
-  struct Line {
+  struct Spot {
     std::uint64_t first_block = 0;
     bool is_shared = false;  // by blocks that are no neighbours
     double time = 0;         // of the blocks that ran
   };
   // The blocks that one sampled block, or a pair of neighbours, stands for.
-  using Stretch = std::unordered_map<std::uintptr_t, double>;  // their time on each line
+  using Stretch = std::unordered_map<std::uintptr_t, double>;  // their time on each spot
 
-  std::unordered_map<std::uintptr_t, Line> lines_;
+  std::unordered_map<std::uintptr_t, Spot> spots_;
   std::map<std::uint64_t, Stretch> stretches_;  // by the first of their blocks to come here
 };
 

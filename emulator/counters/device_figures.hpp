@@ -43,8 +43,8 @@ inline constexpr double l2_bytes = 25 << 20;  // of 50 MiB: each half keeps its 
 inline constexpr double memory_bytes_per_ns = 3250;
 inline constexpr double least_bytes_a_line = 88;  // what a lone sector costs the memory
 inline constexpr double host_bytes_per_ns = 54.9;
-// Atomics on one line take turns.
-inline constexpr double float_atomic = 1.75;
+// Atomics in one slice of the L2 cache take turns.
+inline constexpr double float_atomic = 1.75;  // from one to the next on the same sector
 inline constexpr double integer_atomic = 0.73;
 inline constexpr double atomic_sector = 0.58;
 

@@ -24,6 +24,25 @@ double memory_bytes_of(unsigned lines, unsigned sectors) {
   return std::max<double>(sectors * sector_bytes, lines * figures::least_bytes_a_line);
 }
 
+// Each KiB lies in two slices of the L2 cache, which take 256 bytes by turns. That distant ones
+// share slices too is left out.
+std::uintptr_t slice_of(std::uintptr_t address) { return address / 1024 * 2 + address / 256 % 2; }
+
+// A compiler knows how shared arrays are aligned, so it makes one access of each thread's 16 bytes.
+bool joins_the_last(Timeline& timeline, const Request& request,
+                    std::span<const LaneAddress> lanes) {
+  const std::uintptr_t first = lanes.front().address;
+  const auto is_alike = [&](const LaneAddress& lane) { return lane.address % 16 == first % 16; };
+  if (request.use == Use::update || request.manner != Manner::plain || request.bytes < 4 ||
+      !std::ranges::all_of(lanes, is_alike)) {
+    return false;
+  }
+  std::uintptr_t& end = timeline.shared_ends[request.use == Use::write ? 1 : 0];
+  const bool joins = first % 16 != 0 && first == end;
+  if (joins || first % 16 == 0) end = first + request.bytes;
+  return joins;
+}
+
 }  // namespace
 
 KernelTally::KernelTally(const Kernel& counted, const Occupancy& grid)
@@ -108,9 +127,7 @@ void KernelTally::count_local(const WaveTally& wave, const AddressedRequest& acc
   const Request& request = access.request;
   const unsigned lane = first_lane(request.lanes);
   const double array_bytes = kernel->locals[object_at(access.addresses[lane])].bytes;
-  const bool is_an_argument =
-      std::ranges::count(kernel->parameters, array_bytes, &Parameter::bytes) != 0;
-  if (array_bytes <= most_for_selects || is_an_argument ||
+  if (array_bytes <= most_for_selects ||
       instruction_counts_[running_ - kernel->code.data()].has_known_address) {
     return wave.timeline.access_local(request.offsets[lane], 0);
   }
@@ -139,7 +156,8 @@ void KernelTally::count_shared(const WaveTally& wave, const Request& request, Ad
   counts.shared_requests += parts(wave);
   counts.bank_conflicts += cost.conflicts * parts(wave);
   counts.worst_bank_conflict = std::max<std::uint64_t>(counts.worst_bank_conflict, cost.worst);
-  charge(wave, request.place, Limit::banks, cost.passes * figures::pass);
+  const bool joins = joins_the_last(wave.timeline, request, lanes);
+  if (!joins) charge(wave, request.place, Limit::banks, cost.passes * figures::pass);
   if (request.use == Use::write) return;
   add_step(wave, request.place, figures::shared_latency + cost.conflicts * figures::pass);
   if (request.use == Use::read) return;
@@ -237,28 +255,32 @@ void KernelTally::count_write(const WaveTally& wave, const AddressedRequest& acc
 void KernelTally::count_contention(const WaveTally& wave, const AddressedRequest& access,
                                    const GlobalCost& cost, Addresses lanes) {
   const auto operation = Atomic(running_->extra);
+  const bool is_float = operation >= Atomic::float_add;
   // The compiler combines a wave's integers first, where they all go to one address.
-  double time = operation >= Atomic::float_add ? cost.most_repeats * figures::float_atomic
-                : cost.addresses == 1          ? figures::integer_atomic
-                                               : cost.most_repeats * figures::integer_atomic;
-  time = std::max(time, figures::atomic_sector * cost.sectors / cost.lines);
+  const unsigned turns = is_float || cost.addresses > 1 ? cost.most_repeats : 1;
+  const double in_slice =
+      std::max(turns * figures::integer_atomic, figures::atomic_sector * cost.sectors / cost.lines);
+  // The slice serves other sectors during this.
+  double in_sector = is_float ? std::max(turns * figures::float_atomic - in_slice, 0.0) : 0;
   // A swap succeeds only for a thread that has heard of the one before.
-  if (operation == Atomic::compare_and_swap) time += 2 * figures::l2_latency;
+  if (operation == Atomic::compare_and_swap) in_sector += 2 * figures::l2_latency;
   Timeline& timeline = wave.timeline;
   const double since = timeline.now() - std::exchange(timeline.last_atomic_time, timeline.now());
   if (std::exchange(timeline.last_atomic, lanes.front().address) == lanes.front().address) {
     // A lock is given back, or another ticket is drawn.
-    if (operation == Atomic::exchange) time += since;
+    if (operation == Atomic::exchange) in_sector += since;
     has_work_queue_ |= access.request.sees_result && cost.addresses == 1 &&
                        (operation == Atomic::add || operation == Atomic::increment);
   }
+  const Contention::Source source{wave.block.number, wave.block.weight, timeline.loop_weight};
   std::uintptr_t last = 0;
-  for (const LaneAddress& lane : lanes) {
-    const std::uintptr_t line = lane.address / line_bytes;
-    if (std::exchange(last, line) == line) continue;
-    contention_.add(line, time, wave.block.number, wave.block.weight, wave.timeline.loop_weight);
+  for (const auto& [lane, address] : lanes) {
+    if (address / line_bytes != last / line_bytes) slices_.add(slice_of(address), in_slice, source);
+    if (address / sector_bytes != last / sector_bytes && in_sector > 0)
+      sectors_.add(address / sector_bytes, in_sector, source);
+    last = address;
   }
-  places[access.request.place].blame[Limit::atomics] += time * wave.weight();
+  places[access.request.place].blame[Limit::atomics] += (in_slice + in_sector) * wave.weight();
 }
 
 void KernelTally::count_shuffle(const WaveTally& wave, std::uint16_t place, Lanes lanes,
@@ -330,7 +352,7 @@ void KernelTally::complete() {
 Prediction KernelTally::predict(double memory_bytes) {
   demand_.busy[Limit::memory] = (memory_bytes + local_.read) / figures::memory_bytes_per_ns;
   demand_.busy[Limit::host_link] = std::ranges::max(host_bytes_) / figures::host_bytes_per_ns;
-  demand_.busy[Limit::atomics] = contention_.longest();
+  demand_.busy[Limit::atomics] = slices_.longest() + sectors_.longest();
   return predict_kernel(demand_, occupancy);
 }
 

@@ -94,7 +94,8 @@ class KernelTally {
   const Instruction* running_ = nullptr;
   Demand demand_;
   L1Cache l1_;
-  Contention contention_;
+  Contention slices_;
+  Contention sectors_;
   std::uintptr_t last_stored_sector_ = 0;  // unless a load has come since
   BufferTraffic local_{"local memory"};
   std::uint64_t blocks_begun_ = 0;

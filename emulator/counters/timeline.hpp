@@ -23,6 +23,8 @@ class Timeline {
   // The address of its last atomic on global memory, and when that started.
   std::uintptr_t last_atomic = 0;
   double last_atomic_time = 0;
+  // Where its last load and store of shared memory ended, if the next could join them.
+  std::array<std::uintptr_t, 2> shared_ends{};
 
   void begin(std::uint32_t registers) {
     std::vector<double> storage = std::move(ready_);
@@ -68,7 +70,10 @@ class Timeline {
   // In a loop unrolled n times, a turn starts an nth of the way through what is still waited for.
   void end_turn(const Unrolling& unrolling) {
     const double issuing = std::min(std::exchange(issuing_, 0), issued_ - floor_);
-    if (unrolling.turns != 0) floor_ += issuing + (issued_ - floor_ - issuing) / unrolling.turns;
+    const bool ran_another = std::exchange(last_loop_, &unrolling) != &unrolling;
+    const unsigned turns = unrolling.holds_a_loop && ran_another ? 1 : unrolling.turns;
+    if (turns != 0) floor_ += issuing + (issued_ - floor_ - issuing) / turns;
+    if (turns == 1) shared_ends = {};
     add_elapsed();
   }
 
@@ -89,6 +94,7 @@ class Timeline {
   double meet_at(double time) {
     add_elapsed();
     floor_ = issued_ = added_ = time;
+    shared_ends = {};
     return std::exchange(elapsed_, 0);
   }
 
@@ -105,6 +111,7 @@ class Timeline {
   std::vector<double> ready_;  // by register
   std::array<double, 64> locals_{};
   const Instruction* running_ = nullptr;
+  const Unrolling* last_loop_ = nullptr;
   const Instruction* spin_end_ = nullptr;
   double weight_after_spin_ = 1;
   double start_ = 0;

@@ -39,9 +39,30 @@ __global__ void buffered(Problem p, int count) {
   for (int i = 0; i < (Fixed != 0 ? Fixed : count); ++i) p.out[first + i * 256] = held[i];
 }
 
-template <unsigned Lines>
+template <unsigned Totals, unsigned Stride>
 __global__ void tally(float* totals) {
-  if (threadIdx.x % 32 == 0) atomicAdd(totals + blockIdx.x % Lines * 32, 1.0F);
+  if (threadIdx.x % 32 == 0) atomicAdd(totals + blockIdx.x % Totals * Stride, 1.0F);
+}
+
+// Each thread adds up 32 words, with 32-way bank conflicts.
+template <int Step>
+__global__ void add_runs(Problem p) {
+  __shared__ float cells[256 * 32];
+  for (int k = 0; k < 32; ++k) cells[k * 256 + threadIdx.x] = k;
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k < 32; ++k) sum += cells[threadIdx.x * 32 + k * Step % 32];
+  p.out[blockIdx.x * 256 + threadIdx.x] = sum;
+}
+
+__global__ void add_column(Problem p, int rank) {
+  float sum = 0;
+  for (int row = 0; row < 4096; ++row) {
+    int at = row * 1024 + threadIdx.x;
+    for (int axis = 1; axis < rank; ++axis) at ^= axis;
+    sum += p.in[at];
+  }
+  p.out[threadIdx.x] = sum;
 }
 
 struct Table {
@@ -74,7 +95,13 @@ VARIANT(broken_off, copy_until<<<2, 256>>>(p));
 VARIANT(drawn, copy_by_ticket<<<264, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(in_registers, buffered<32><<<p.rows / 256, 256>>>(p, 32));
 VARIANT(in_local_memory, buffered<0><<<p.rows / 256, 256>>>(p, 32));
-VARIANT(one_line, tally<1><<<p.rows, 256>>>(gpu.scratch<float>(32)));
-VARIANT(many_lines, tally<64><<<p.rows, 256>>>(gpu.scratch<float>(64 * 32)));
+VARIANT(one_word, tally<1, 1><<<p.rows, 256>>>(gpu.scratch<float>(1)));
+VARIANT(two_sectors, tally<2, 8><<<p.rows, 256>>>(gpu.scratch<float>(16)));
+VARIANT(five_slices, tally<5, 256><<<p.rows, 256>>>(gpu.scratch<float>(5 * 256)));
+VARIANT(many_lines, tally<64, 32><<<p.rows, 256>>>(gpu.scratch<float>(64 * 32)));
+VARIANT(runs_in_order, add_runs<1><<<p.rows / 256, 256>>>(p));
+VARIANT(runs_out_of_order, add_runs<7><<<p.rows / 256, 256>>>(p));
+VARIANT(idle_inner_loop, add_column<<<1, 32>>>(p, 1));
+VARIANT(busy_inner_loop, add_column<<<1, 32>>>(p, 2));
 VARIANT(large_argument, by_table<<<p.rows / 8, 256>>>(p, Table{}));
 VARIANT(byte_moves, stir_bytes<<<p.rows / 8, 256>>>(p));

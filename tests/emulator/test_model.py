@@ -46,10 +46,26 @@ def test_an_array_is_in_local_memory_only_if_a_variable_indexes_it(results):
     assert "each byte moves once" in results["in_registers"]["explanation"]
 
 
-def test_a_sample_spreads_atomics_over_the_lines_that_it_does_not_meet(results):
-    in_turn = 2**20 * 8 * 1.75e-3  # each wave's float atomic holds its line for 1.75 ns
-    assert cost(results["one_line"]) == pytest.approx(in_turn, rel=0.05)
-    assert cost(results["many_lines"]) < in_turn / 16
+# The times of one wave's atomic, as device_figures.cu measures them.
+@pytest.mark.parametrize(
+    ("name", "nanoseconds", "error"),
+    [
+        ("one_word", 1.77, 0.05),
+        ("two_sectors", 1.28, 0.05),
+        ("five_slices", 0.36, 0.3),
+        ("many_lines", 0.09, 0.3),
+    ],
+)
+def test_atomics_take_turns_in_a_sector_and_in_a_slice(results, name, nanoseconds, error):
+    assert cost(results[name]) == pytest.approx(2**20 * 8 * nanoseconds / 1000, rel=error)
+
+
+def test_a_threads_neighbouring_shared_loads_are_joined(results):
+    assert 3 < cost(results["runs_out_of_order"]) / cost(results["runs_in_order"]) < 4
+
+
+def test_a_loop_is_unrolled_if_the_one_inside_it_has_no_turn(results):
+    assert cost(results["busy_inner_loop"]) > 3 * cost(results["idle_inner_loop"])
 
 
 @pytest.mark.parametrize("name", ["large_argument", "byte_moves"])
