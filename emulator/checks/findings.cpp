@@ -32,6 +32,11 @@ Site site_of(const Actor& actor) {
   return site;
 }
 
+bool is_in_users_kernel(const Actor& actor) {
+  return actor.host_work == nullptr && actor.place != nullptr && !actor.place->empty() &&
+         !actor.place->front().in_library;
+}
+
 bool same_lines(const Finding& a, const Finding& b) {
   return std::ranges::is_permutation(a.sites, b.sites, [](const Site& x, const Site& y) {
     return x.source.line == y.source.line && x.source.file == y.source.file;
@@ -104,6 +109,9 @@ void Findings::add(FindingKind kind, bool is_warning, Actors actors, const Messa
     if (kind == FindingKind::race && !is_warning) racing_.insert(actor.place);
     finding.sites.push_back(site_of(actor));
   }
+  const bool needs_launcher =
+      launcher != nullptr && !launcher->empty() && std::ranges::none_of(actors, is_in_users_kernel);
+  if (needs_launcher) finding.sites.push_back(site_of({launcher}));
   const auto twin = std::ranges::find_if(found_, [&](const Found& other) {
     return other.finding.kind == kind && other.is_warning == is_warning &&
            same_lines(other.finding, finding);
@@ -114,6 +122,7 @@ void Findings::add(FindingKind kind, bool is_warning, Actors actors, const Messa
     return;
   }
   finding.message = message();
+  if (needs_launcher) finding.message += "; the kernel was launched from " + place_text(*launcher);
   found_.push_back({std::move(finding), is_warning});
   first_places_.push_back(first);
 }
@@ -132,6 +141,7 @@ void Findings::end_operation() {
     }
   }
   settled_ = found_.size();
+  launcher = nullptr;
 }
 
 }  // namespace kstudy::emulator

@@ -58,6 +58,9 @@ class Findings {
   // An undefined read that only came too early is a race, which may show later in the operation.
   void end_operation();
 
+  // Of the running kernel. It is named where a finding has only a library's lines.
+  const Place* launcher = nullptr;
+
  private:
   using Key = std::tuple<FindingKind, bool, const Place*, const Place*>;
   static Key key_of(FindingKind kind, bool is_warning, const Place* a, const Place* b);

@@ -85,6 +85,14 @@ void Streams::host_waits_for_device() {
   host_waits_for(all);
 }
 
+Epoch Streams::latest_unawaited(const Clock& clock) const {
+  Epoch latest = 0;
+  for (unsigned timeline = default_timeline; timeline < clock.finished.size(); ++timeline) {
+    if (clock[timeline] > host_clock()[timeline]) latest = std::max(latest, clock[timeline]);
+  }
+  return latest;
+}
+
 std::vector<const Operation*> Streams::unfinished_at(const Clock& clock) const {
   std::vector<const Operation*> unfinished;
   for (const Timeline& timeline : timelines_) {

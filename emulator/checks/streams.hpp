@@ -81,6 +81,8 @@ class Streams {
   void host_waits_for(const Clock& clock);
   void host_waits_for_device();
 
+  // When the last work in the clock ended that the host has not waited for, or 0.
+  Epoch latest_unawaited(const Clock& clock) const;
   // Each stream's last operation, unless the clock is behind its end.
   std::vector<const Operation*> unfinished_at(const Clock& clock) const;
   // Drops all operations and clocks. The streams stay, and `now` goes on.

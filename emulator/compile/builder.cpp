@@ -29,11 +29,11 @@ Place Builder::place() const {
     if (at->getLine() == 0 || lies_in(file, folders_.own_folders)) continue;
     const llvm::StringRef function = at->getScope()->getSubprogram()->getName().split('<').first;
     all.push_back({file, function == "operator()" ? "a function object" : function.str(),
-                   static_cast<int>(at->getLine()), static_cast<int>(at->getColumn())});
+                   static_cast<int>(at->getLine()), static_cast<int>(at->getColumn()),
+                   lies_in(file, folders_.library_folders)});
   }
   Place users = all;
-  std::erase_if(users,
-                [&](const Frame& frame) { return lies_in(frame.file, folders_.library_folders); });
+  std::erase_if(users, [](const Frame& frame) { return frame.in_library; });
   return users.empty() ? all : users;
 }
 

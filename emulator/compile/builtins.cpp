@@ -70,6 +70,21 @@ Operands with_overflow(Values& values, llvm::WithOverflowInst& call) {
           code.compute(Opcode::bit_xor, 1, went_back, code.compare(less, bits, b, Operand::none))};
 }
 
+// Signed. It first moves x[0] to where the sum or difference fits.
+Operand saturate(Builder& code, Opcode opcode, unsigned bits, const Operands& x) {
+  const bool adds = opcode == Opcode::add;
+  const auto bound = [&](std::uint64_t extreme, bool of_positive) {
+    const Opcode part = of_positive ? Opcode::maximum_signed : Opcode::minimum_signed;
+    return code.compute(adds ? Opcode::subtract : Opcode::add, bits, code.number(extreme),
+                        code.compute(part, bits, x[1], Operand::none));
+  };
+  const Operand raised =
+      code.compute(Opcode::maximum_signed, bits, x[0], bound(lane_bit(bits - 1), !adds));
+  const Operand within =
+      code.compute(Opcode::minimum_signed, bits, raised, bound(low_bits(bits - 1), adds));
+  return code.compute(opcode, bits, within, x[1]);
+}
+
 std::optional<Operand> lower_element(Builder& code, llvm::CallInst& call, const Operands& x) {
   llvm::Type* type = call.getArgOperand(0)->getType()->getScalarType();
   const unsigned bits = type->isPointerTy() ? 64 : type->getScalarSizeInBits();
@@ -102,6 +117,12 @@ std::optional<Operand> lower_element(Builder& code, llvm::CallInst& call, const 
     case id::abs:
       return code.compute(Opcode::maximum_signed, bits, x[0], code.compute(Opcode::subtract, bits, Operand::none, x[0]));
     case id::usub_sat: return code.compute(Opcode::subtract, bits, integers(Opcode::maximum), x[1]);
+    case id::uadd_sat: {
+      const Operand room = code.compute(Opcode::subtract, bits, code.number(low_bits(bits)), x[1]);
+      return code.compute(Opcode::add, bits, code.compute(Opcode::minimum, bits, x[0], room), x[1]);
+    }
+    case id::sadd_sat: return saturate(code, Opcode::add, bits, x);
+    case id::ssub_sat: return saturate(code, Opcode::subtract, bits, x);
     case id::sqrt: return floats(Opcode::float_sqrt);
     case id::fma:
     case id::fmuladd: return floats(Opcode::float_fma);

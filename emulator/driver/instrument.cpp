@@ -76,6 +76,8 @@ class Instrumenter {
     } else if (name == "memcmp") {
       watch("read", argument(0), argument(2));
       watch("read", argument(1), argument(2));
+    } else if (name == "free" || name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv")) {
+      if (callee->isDeclaration() && call.arg_size() != 0) watch_free(call);
     } else if (name == "fwrite") {
       watch("read", argument(0), builder_.CreateMul(argument(1), argument(2)));
     } else if (!llvm::isa<llvm::IntrinsicInst>(call)) {
@@ -100,6 +102,12 @@ class Instrumenter {
     builder_.CreateCall(host_.getOrInsertFunction("__kstudy_host_" + use, builder_.getVoidTy(),
                                                   pointer, builder_.getInt64Ty(), pointer),
                         {address, builder_.CreateZExt(bytes, builder_.getInt64Ty()), site_here(0)});
+  }
+
+  void watch_free(llvm::CallBase& call) {
+    llvm::Type* pointer = builder_.getPtrTy();
+    const auto hook = host_.getOrInsertFunction("__kstudy_host_free", pointer, pointer, pointer);
+    call.setArgOperand(0, builder_.CreateCall(hook, {call.getArgOperand(0), site_here(0)}));
   }
 
   llvm::Value* current_site() {

@@ -160,6 +160,10 @@ std::string remark_on(const std::string& messages) {
       "'((cu|hip|roc)(rand|fft|sparse|solver|blas|dnn|tensor)|npp|nccl|rccl)[^']*' file not found");
   if (math_library.match(messages))
     return "kstudy cc: the emulator lacks the vendors' math libraries\n";
+  if (llvm::Regex("included from [^\n]*\\.c:.*vector_types\\.h:[0-9:]* error").match(messages))
+    return "kstudy cc: the emulator's runtime headers are C++; a C file cannot include them\n";
+  if (messages.find("'omp.h' file not found") != std::string::npos)
+    return "kstudy cc: OpenMP needs clang's runtime, such as Debian's libomp-19-dev\n";
   return "";
 }
 

@@ -66,6 +66,11 @@ void link(const Options& options, Words words, const std::string& output, const 
 
 void build(const Options& options) {
   const Cache cache;
+  if (options.device_link) {  // the real link joins device code, so nothing is left for this one
+    const std::string output = options.output.empty() ? "a_dlink.o" : options.output;
+    run_clang({"-x", "c", "-c", "/dev/null", "-o", output}, cache.work() / "link.log");
+    return;
+  }
   Compiler compiler(options, cache);
   if (options.compile_only) {
     for (const std::string& source : options.sources) {

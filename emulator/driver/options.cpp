@@ -3,7 +3,11 @@
 #include <fmt/core.h>
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Regex.h>
+#include <llvm/Support/StringSaver.h>
+
+#include <set>
 
 #include "base/user_error.hpp"
 #include "emulator/driver/cache.hpp"
@@ -25,14 +29,15 @@ constexpr const char* ignored_with_value =
     "split-compile|mllvm)";
 constexpr const char* ignored =
     "-O.*|-G|-m64|-MP|-fPI[CE]|-f(no-)?gpu-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)|"
-    "-ffast-math|-fpermissive|-flto.*|-Wno-deprecated-gpu-targets|--?(lineinfo|generate-line-info|"
+    "-ffast-math|-fpermissive|-fno-gnu-unique|-flto.*|-Wno-deprecated-gpu-targets|--?(lineinfo|"
+    "generate-line-info|"
     "device-debug|use_fast_math|(expt-)?extended-lambda|expt-relaxed-constexpr|res-usage|"
     "resource-usage|forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|hip-link|"
     "save-temps.*|keep|src-in-ptx|source-in-ptx|restrict|d?lto|link|extra-device-vectorization|"
     "disable-warnings)";
-constexpr const char* refused = "-E|-S|-MM?|--?(ptx|cubin|fatbin|genco|dlink|lib|run)";
+constexpr const char* refused = "-E|-S|-MM?|--?(ptx|cubin|fatbin|genco|lib|run)";
 constexpr const char* vendor_libraries =
-    "cuda|cudadevrt|culibos|nvToolsExt|amdhip64|roctx64|"
+    "cuda|cudadevrt|culibos|nvidia-ml|nvToolsExt|amdhip64|roctx64|"
     "(cudart|(cu|hip|roc)(blas|blas[Ll]t|fft|rand|solver|sparse))(_static)?";
 
 // A toolkit's runtime headers must not hide the emulator's.
@@ -50,6 +55,15 @@ Words split_list(llvm::StringRef list) {
   llvm::SmallVector<llvm::StringRef> items;
   llvm::SplitString(list, items, ", \"");
   return {items.begin(), items.end()};
+}
+
+Words words_in_file(const std::string& file) {
+  if (!fs::is_regular_file(file)) throw UserError(file + " is not a file");
+  llvm::BumpPtrAllocator storage;
+  llvm::StringSaver saver(storage);
+  llvm::SmallVector<const char*> words;
+  llvm::cl::TokenizeGNUCommandLine(contents_of(file), saver, words);
+  return {words.begin(), words.end()};
 }
 
 class Parser {
@@ -89,6 +103,10 @@ class Parser {
     return true;
   }
 
+  void take_next(const Words& more) {
+    words_.insert(words_.begin() + static_cast<std::ptrdiff_t>(next_), more.begin(), more.end());
+  }
+
   void add_input() {
     if (!fs::is_regular_file(word_)) throw UserError(word_ + " is not a file");
     const bool is_binary = matches(word_, R"(.*\.(o|obj|a|so(\.[0-9]+)*))");
@@ -116,6 +134,8 @@ class Parser {
   bool output_flag() {
     if (matches(word_, "-c|--compile|-dc|--device-c")) {
       options_.compile_only = true;
+    } else if (matches(word_, "-dlink|--device-link")) {
+      options_.device_link = true;
     } else if (matches(word_, "--?shared")) {
       options_.shared = true;
     } else if (matches(word_, "-g[123]?|-ggdb|--debug")) {
@@ -155,8 +175,10 @@ class Parser {
     } else if (takes("-Xclang")) {
       flags.insert(flags.end(), {"-Xclang", value_});
     } else if (takes("-Xcompiler|--compiler-options")) {
-      const Words list = split_list(value_);
-      words_.insert(words_.begin() + static_cast<std::ptrdiff_t>(next_), list.begin(), list.end());
+      take_next(split_list(value_));
+    } else if (takes("-optf|--options-file")) {
+      if (!options_files_.insert(value_).second) throw UserError(value_ + " is given twice");
+      take_next(words_in_file(value_));
     } else {
       return false;
     }
@@ -188,13 +210,15 @@ class Parser {
         word_ == "-Werror" && (next_ == words_.size() || !matches(words_[next_], "[a-z][a-z,-]*"));
     if (!lone_werror && takes(ignored_with_value)) return;
     options_.compile_flags.push_back(word_);
-    if (matches(word_, "-pthread|-fopenmp(=.*)?")) options_.link_words.push_back(word_);
+    if (matches(word_, "-pthread|-fopenmp(=.*)?|-fsanitize=.*|--coverage"))
+      options_.link_words.push_back(word_);
   }
 
   Words words_;
   std::size_t next_ = 0;
   std::string word_;
   std::string value_;
+  std::set<std::string> options_files_;
   Options options_;
 };
 
@@ -204,6 +228,9 @@ Options parse_options(Words words) {
   Options options = Parser(std::move(words)).parse();
   if (options.version) return options;
   if (options.headers.empty()) throw UserError("--headers is missing; call this as `kstudy cc`");
+  if (options.device_link && !options.sources.empty()) {
+    throw UserError("-dlink takes objects; compile " + options.sources[0] + " with -dc first");
+  }
   if (options.sources.empty() && (options.compile_only || options.link_words.empty())) {
     throw UserError("there is no file to compile");
   }

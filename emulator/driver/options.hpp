@@ -20,6 +20,7 @@ struct Options {
   Words link_words{};  // objects, libraries and flags, in their order
   std::string output{};
   bool compile_only = false;
+  bool device_link = false;
   bool debug = false;
   bool shared = false;
   bool version = false;

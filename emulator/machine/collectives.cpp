@@ -199,6 +199,9 @@ bool try_call(Wave& wave, const Instruction& instruction, unsigned lane, bool re
     if (!regardless) return false;
     report_missing_lanes(wave, parties.front(), mask, missing);
   }
+  const auto [first, last] = std::ranges::minmax(parties, {}, &Party::instruction);
+  if (first.instruction != last.instruction && instruction.opcode != Opcode::sync_wave)
+    wave.paired = {first.lanes, last.lanes, first.instruction, last.instruction};
   meet(wave, {parties, lanes, mask});
   for (Group& group : wave.groups) group.lanes &= ~lanes;
   std::erase_if(wave.groups, [](const Group& group) { return group.lanes == 0; });
@@ -234,6 +237,11 @@ void report_divergent_barrier(const Block& block, const Wave& wave, const Group&
 bool reach_wave_call(Wave& wave, const Instruction& instruction) {
   const auto at = static_cast<std::uint32_t>(&instruction - wave.grid->kernel.code.data());
   const bool waits = instruction.detail != 0 && wave.size == 32;
+  if (const Lanes twice = wave.paired.lanes & wave.active;
+      twice != 0 && wave.paired.later_call == &instruction) {
+    report_missing_lanes(wave, {wave.paired.call, twice},
+                         mask_of(wave, instruction, first_lane(twice)), wave.paired.others);
+  }
   Lanes named = 0;
   if (waits && !wave.groups.empty()) {
     for (const unsigned lane : EachLane(wave.active)) named |= mask_of(wave, instruction, lane);

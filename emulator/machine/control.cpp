@@ -230,6 +230,8 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
         const Loop& loop = kernel.loops[instruction.extra];
         edge = &kernel.edges[loop.edge];
         if (sampling != nullptr) skip_turns(wave, instruction);
+        if (wave.paired.lanes != 0 && wave.paired.later_call < &instruction)
+          wave.paired.lanes &= ~wave.active;
         const bool spins = is_spinning(wave, instruction, cross(wave, *edge));
         if (spins && grid.tally != nullptr) wave.tally().timeline.spin(instruction);
         if (!spins && ++passes < loop_passes_in_a_turn) break;

@@ -90,6 +90,7 @@ bool Device::launch(const Call& call, const Launch& launch) {
   operation.places = &launch.kernel->places;
   operation.grid = launch.grid;
   operation.block = launch.block;
+  findings.launcher = call.place;
   origins.begin_operation();
 
   Grid grid(*this, launch, operation, host_places_);

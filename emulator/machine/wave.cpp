@@ -124,7 +124,7 @@ void Block::begin(std::uint64_t number, double stands_for) {
   for (Wave& wave : waves) {
     wave.live = low_bits(std::min(wave.size, grid->block_threads - wave.number * wave.size));
     wave.groups.assign(1, {grid->kernel.entry, wave.live});
-    wave.guessing = wave.fresh_fence = wave.fenced = 0;
+    wave.guessing = wave.fresh_fence = wave.fenced = wave.paired.lanes = 0;
     wave.loop_skips.clear();
     wave.lane_states.clear();
     std::ranges::fill(wave.loops, LoopPass{});

@@ -131,6 +131,14 @@ struct Wave {
   std::uint64_t own_changes = 0;           // to its locals
   std::uint64_t polled = 0;                // the sum of the addresses that it has polled
   std::map<std::uint32_t, LoopSkip> loop_skips;
+  // Lanes whose `call` was completed by others at a later one. That is right for the two sides of a
+  // branch, but not if these lanes go on to the later call as well.
+  struct {
+    Lanes lanes = 0;
+    Lanes others = 0;
+    const Instruction* call = nullptr;
+    const Instruction* later_call = nullptr;
+  } paired;
 
   std::uint64_t* values(Operand operand) const {
     return banks[is_constant(operand) ? 1 : 0] + std::size_t{number_of(operand)} * size;

@@ -63,6 +63,27 @@ std::string fault_in(const Region& region, bool is_host_copy, std::uintptr_t add
   r.supervisor->call_ended();
 }
 
+// Returns what is left for the C library to free.
+[[gnu::noinline]] void* release(void* pointer, const HostSite* site) {
+  Runtime& r = runtime();
+  const std::scoped_lock lock(r.mutex);
+  Region* region = r.device.memory.near(address_of(pointer));
+  if (region == nullptr || !region->holds(address_of(pointer), 1)) return pointer;
+  const Actor host{r.place_of(site != nullptr ? site : __kstudy_host_site)};
+  if (r.registered.erase(region->begin) != 0) {
+    r.device.host_access(*region, region->begin, region->bytes, Use::write, host.place);
+    r.device.memory.free(*region);
+  } else {
+    r.device.findings.report(kstudy::FindingKind::launch_error, {host}, [&] {
+      return fmt::format("{} gives {} to free or delete, which cannot release it", name_of(host),
+                         region->name);
+    });
+    pointer = nullptr;
+  }
+  r.supervisor->call_ended();
+  return pointer;
+}
+
 void watch(Access access, std::uintptr_t address, std::size_t bytes, const HostSite* site) {
   const Runtime& r = runtime();
   if (r.device.memory.may_hold(address) || r.modules.may_be_variable(address)) [[unlikely]] {
@@ -85,6 +106,9 @@ void __kstudy_host_poll(std::uintptr_t address, std::size_t bytes, const HostSit
 }
 void __kstudy_host_escape(std::uintptr_t address, std::size_t bytes, const HostSite* site) {
   watch(Access::escape, address, bytes, site);
+}
+void* __kstudy_host_free(void* pointer, const HostSite* site) {
+  return runtime().device.memory.may_hold(address_of(pointer)) ? release(pointer, site) : pointer;
 }
 
 Modules::Registered* __kstudyRegisterFatBinary(const EmbeddedModule* embedded) {

@@ -28,6 +28,8 @@ void report_failure(Findings& findings, const Failure& failure, const char* rema
   });
 }
 
+Runtime& new_runtime() { return *new Runtime; }
+
 hipError_t Runtime::call(const char* name, const std::function<void()>& body) {
   const std::scoped_lock lock(mutex);
   name_ = in_callers_words(name);

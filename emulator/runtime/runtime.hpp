@@ -48,7 +48,8 @@ class Runtime {
   std::set<std::uintptr_t> registered;  // by hipHostRegister
   std::map<hipEvent_t, Event> events;
   std::uintptr_t last_event = 0;
-  hipError_t kernel_error = hipSuccess;                               // for the next wait
+  Epoch queried_until = 0;               // a query has called work up to here not ready
+  hipError_t kernel_error = hipSuccess;  // for the next wait
   std::array<std::size_t, 4> size_limits{1024, 1 << 20, 8 << 20, 0};  // by hipLimit_t
 
   // Runs `body` as the host call `name`, and turns a Failure that it throws into the status.
@@ -86,9 +87,11 @@ class Runtime {
   Failure last_failure_{hipSuccess};
 };
 
-// The one runtime. It outlives all globals, whose destructors may make host calls.
+Runtime& new_runtime();
+// The one runtime. It outlives all globals, whose destructors may make host calls. Host code asks
+// for it at each access, so it must stay small enough to be inlined.
 inline Runtime& runtime() {
-  static Runtime& lasting = *new Runtime;
+  static Runtime& lasting = new_runtime();
   return lasting;
 }
 

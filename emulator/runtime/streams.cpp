@@ -32,8 +32,19 @@ Event& event(Runtime& r, hipEvent_t handle) {
   throw Failure{hipErrorInvalidHandle, "got an event that does not exist"};
 }
 
-hipError_t wait_for_event(const char* name, hipEvent_t handle) {
-  return host_call(name, [&](Runtime& r) { r.wait_for(event(r, handle).clock); });
+// The first query finds the work still running, as it may on a GPU. The next finds it finished,
+// which orders as much as a wait does.
+template <class ClockOf>
+hipError_t query(const char* name, ClockOf clock_of) {
+  bool is_ready = true;
+  const hipError_t status = host_call(name, [&](Runtime& r) {
+    const Clock& clock = clock_of(r);
+    const Epoch latest = r.device.streams.latest_unawaited(clock);
+    is_ready = latest <= r.queried_until;
+    r.queried_until = std::max(r.queried_until, latest);
+    if (is_ready) r.wait_for(clock);
+  });
+  return is_ready ? status : hipErrorNotReady;
 }
 
 }  // namespace
@@ -90,10 +101,15 @@ hipError_t hipStreamDestroy(hipStream_t stream) {
 }
 
 hipError_t hipStreamSynchronize(hipStream_t stream) { return wait_for_stream(__func__, stream); }
-hipError_t hipEventSynchronize(hipEvent_t handle) { return wait_for_event(__func__, handle); }
-// A query that says "finished" orders as much as a wait does.
-hipError_t hipStreamQuery(hipStream_t stream) { return wait_for_stream(__func__, stream); }
-hipError_t hipEventQuery(hipEvent_t handle) { return wait_for_event(__func__, handle); }
+hipError_t hipEventSynchronize(hipEvent_t handle) {
+  return host_call(__func__, [&](Runtime& r) { r.wait_for(event(r, handle).clock); });
+}
+hipError_t hipStreamQuery(hipStream_t stream) {
+  return query(__func__, [&](Runtime& r) { return r.device.streams.clock_of(r.stream(stream)); });
+}
+hipError_t hipEventQuery(hipEvent_t handle) {
+  return query(__func__, [&](Runtime& r) { return event(r, handle).clock; });
+}
 
 // A callback may wake other host code by means that the emulator cannot see, so it counts as a
 // wait of the whole host.
@@ -144,6 +160,10 @@ hipError_t hipEventElapsedTime(float* milliseconds, hipEvent_t start, hipEvent_t
     const Event& last = event(r, stop);
     if (!first.timed || !last.timed || !first.recorded || !last.recorded) {
       throw Failure{hipErrorInvalidHandle, "needs recorded events that keep time"};
+    }
+    for (const Event* each : {&first, &last}) {
+      if (r.device.streams.latest_unawaited(each->clock) == 0) continue;
+      throw Failure{hipErrorNotReady, "got an event that the host has not waited for"};
     }
     answer(milliseconds) =
         std::chrono::duration<float, std::milli>(*last.recorded - *first.recorded).count();

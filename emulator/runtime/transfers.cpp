@@ -74,6 +74,17 @@ bool host_waits(const Copy& copy, const Transfer& transfer) {
   return !copy.stream && (on_host(transfer.to) || (!copy.fill && on_host(transfer.from)));
 }
 
+// Rows of different pitches are given the benefit of the doubt.
+bool overlaps_itself(const Transfer& transfer) {
+  const auto& [to, from] = std::pair{transfer.to, transfer.from};
+  if (to.region == nullptr || to.region != from.region || to.pitch != from.pitch) return false;
+  const std::size_t apart = std::max(to.address, from.address) - std::min(to.address, from.address);
+  const std::size_t rows = apart / to.pitch;
+  const std::size_t bytes = apart % to.pitch;
+  return apart != 0 && ((rows < transfer.height && bytes < transfer.width) ||
+                        (rows + 1 < transfer.height && to.pitch - bytes < transfer.width));
+}
+
 void transfer(Runtime& r, const Copy& copy) {
   const Call call = r.call_on(copy.stream.value_or(nullptr));
   if (copy.width == 0 || copy.height == 0 || !r.supervisor->admits(call)) return;
@@ -84,6 +95,12 @@ void transfer(Runtime& r, const Copy& copy) {
   if (!copy.fill) {
     transfer.from =
         side_of(r, copy, copy.from, both || copy.kind == hipMemcpyDeviceToHost, "reads");
+  }
+  if (overlaps_itself(transfer)) {
+    const Actor caller{r.call_place(), r.call_name()};
+    r.device.findings.report(kstudy::FindingKind::race, {caller}, [&] {
+      return name_of(caller) + " copies between overlapping parts of " + transfer.to.region->name;
+    });
   }
   r.device.transfer(call, transfer);
   if (host_waits(copy, transfer)) r.wait_for(r.device.streams.clock_of(call.stream));

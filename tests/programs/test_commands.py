@@ -211,6 +211,32 @@ def test_objects_and_archives_may_share_device_code(kstudy):
         assert kstudy("cc", "main.o", *library, *others).returncode == 0
         assert subprocess.check_output(kstudy.folder / "a.out") == b"42"
 
+    write(kstudy, "objects.rsp", '"main.o"\ntwice.o')
+    assert kstudy("cc", "-dlink", "--options-file", "objects.rsp", "-o", "link.o").returncode == 0
+    assert kstudy("cc", "--options-file=objects.rsp", "link.o", "-o", "linked").returncode == 0
+    assert subprocess.check_output(kstudy.folder / "linked") == b"42"
+
+
+def test_saturating_arithmetic_on_every_pair_of_bytes(kstudy):
+    source = """#include <hip/hip_runtime.h>
+        template <class T, int Least, int Most> __global__ void hold() {
+          using Pair = T __attribute__((ext_vector_type(2)));
+          const Pair a = T(threadIdx.x), b = T(blockIdx.x);
+          assert(__builtin_elementwise_add_sat(a, b).x == min(max(a.x + b.x, Least), Most));
+          assert(__builtin_elementwise_sub_sat(a, b).y == min(max(a.y - b.y, Least), Most));
+        }
+        int main() {
+          hold<signed char, -128, 127><<<256, 256>>>();
+          hold<unsigned char, 0, 255><<<256, 256>>>();
+        }"""
+    done = kstudy("check", write(kstudy, "a.hip", source))
+    assert done.returncode == 0 and "no findings in 2 launches" in done.stderr, done.stderr
+
+
+def test_a_c_file_is_told_that_it_cannot_have_the_runtimes_header(kstudy):
+    done = kstudy("cc", "-c", write(kstudy, "a.c", "#include <cuda_runtime.h>"))
+    assert done.returncode == 2 and "a C file cannot include them" in done.stderr
+
 
 @pytest.mark.parametrize(("mode", "status"), [("legacy", 0), ("per-thread", 1)])
 def test_a_per_thread_default_stream_does_not_wait_for_others(kstudy, mode, status):
@@ -267,6 +293,20 @@ def test_a_math_librarys_header_is_named_as_out_of_scope(kstudy):
     done = kstudy("check", write(kstudy, "a.cu", "#include <curand_kernel.h>"))
     assert done.returncode == 2 and "a.cu:1:" in done.stderr
     assert "the emulator lacks the vendors' math libraries" in done.stderr
+
+
+def test_openmp_runs_or_its_missing_runtime_is_named(kstudy):
+    source = """#include <omp.h>
+        __global__ void k() {}
+        int main() {
+          omp_set_num_threads(3);
+          #pragma omp parallel
+          k<<<1, 1>>>();
+        }"""
+    done = kstudy("check", write(kstudy, "a.cu", source))
+    is_missing = "'omp.h' file not found" in done.stderr
+    assert done.returncode == (2 if is_missing else 0), done.stderr
+    assert ("OpenMP needs clang's runtime" if is_missing else "k  3 launches") in done.stderr
 
 
 def test_nvccs_flag_for_archives_is_not_taken_for_a_library(kstudy):

@@ -41,3 +41,14 @@ def test_a_wrong_program_has_each_finding_once_and_goes_on(kstudy, program):
     for line, kind, message in found:
         assert expected[int(line), kind] in message
     assert (done.returncode, done.stdout) == (1, "went on\n")
+
+
+@pytest.mark.skipif(not HAS_CUB, reason="Thrust is not installed")
+def test_a_fault_in_a_librarys_kernel_stands_at_the_users_call(kstudy):
+    (kstudy.folder / "short.cu").write_text("""#include <thrust/device_vector.h>
+        int main() {
+          thrust::device_vector<int> few(90);
+          thrust::fill_n(few.begin(), 100, 1);
+        }""")
+    done = kstudy("check", "short.cu")
+    assert re.search(r"^short.cu:4:\d+: error: out_of_bounds", done.stderr, re.M), done.stderr
