@@ -11,111 +11,198 @@ using std::size_t;
   template <class T> \
   __global__ void name(T* out, const T* in, int rows, int cols)
 
-KERNEL(square_blocks) {
-  const size_t row = blockIdx.x * blockDim.x + threadIdx.x;
-  const size_t col = blockIdx.y * blockDim.y + threadIdx.y;
-  if (row < size_t(rows) && col < size_t(cols)) out[col * rows + row] = in[row * cols + col];
-}
+#define MOVE(row, col) out[(col) * rows + (row)] = in[(row) * cols + (col)]
 
-KERNEL(tiny_blocks) {
-  const int row = blockIdx.x * blockDim.y + threadIdx.y;
-  const int col = blockIdx.y * blockDim.x + threadIdx.x;
-  if (row < rows && col < cols) out[col * rows + row] = in[row * cols + col];
-}
+__device__ int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int thread_count() { return gridDim.x * blockDim.x; }
 
-KERNEL(by_modulus) {
-  const long long last = 1LL * rows * cols - 1;
-  for (long long i = blockIdx.x * blockDim.x + threadIdx.x; i <= last;
-       i += gridDim.x * blockDim.x) {
-    out[i == last ? last : i * rows % last] = in[i];
+template <int Height, int Width, int Padding, int Threads, class T>
+__device__ void move_tile(T* out, const T* in, int rows, int cols, int top, int left) {
+  __shared__ T tile[Height][Width + Padding];
+#pragma unroll 16
+  for (int k = 0; k < Height * Width; k += Threads) {
+    const int y = (k + threadIdx.x) / Width;
+    const int x = (k + threadIdx.x) % Width;
+    if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
+  }
+  __syncthreads();
+#pragma unroll 16
+  for (int k = 0; k < Height * Width; k += Threads) {
+    const int y = (k + threadIdx.x) % Height;
+    const int x = (k + threadIdx.x) / Height;
+    if (top + y < rows && left + x < cols) out[(left + x) * rows + top + y] = tile[y][x];
   }
 }
 
-KERNEL(sixteen_outputs) {
-  int i = (blockIdx.x * blockDim.x + threadIdx.x) * 16;
-  for (const int end = min(i + 16, rows * cols); i < end; ++i)
-    out[i] = in[i % rows * cols + i / rows];
+KERNEL(padded_tile) {
+  move_tile<64, 64, 1, 256>(out, in, rows, cols, blockIdx.x * 64, blockIdx.y * 64);
 }
 
-KERNEL(column_strips) {
-  const int col = blockIdx.y * blockDim.x + threadIdx.x;
+KERNEL(unpadded_wide_tile) {
+  move_tile<32, 128, 0, 512>(out, in, rows, cols, blockIdx.x * 32, blockIdx.y * 128);
+}
+
+KERNEL(one_wave_large_tile) {
+  move_tile<96, 96, 1, 32>(out, in, rows, cols, blockIdx.x * 96, blockIdx.y * 96);
+}
+
+KERNEL(few_persistent_blocks) {
+  const int across = (cols + 31) / 32;
+  for (int t = blockIdx.x; t < (rows + 31) / 32 * across; t += gridDim.x) {
+    move_tile<32, 32, 1, 256>(out, in, rows, cols, t / across * 32, t % across * 32);
+    __syncthreads();
+  }
+}
+
+KERNEL(xor_swizzle) {
+  __shared__ T tile[32][32];
+  const int top = blockIdx.x * 32;
+  const int left = blockIdx.y * 32;
+  const int x = threadIdx.x;
+  T held[8];
+#pragma unroll
+  for (int k = 0; k < 8; ++k)
+    held[k] = in[min(top + int(threadIdx.y) * 8 + k, rows - 1) * cols + min(left + x, cols - 1)];
+#pragma unroll
+  for (int k = 0; k < 8; ++k) tile[threadIdx.y * 8 + k][x ^ (threadIdx.y * 8 + k)] = held[k];
+  __syncthreads();
+  for (int y = threadIdx.y; y < 32; y += 4) {
+    if (top + x < rows && left + y < cols) out[(left + y) * rows + top + x] = tile[x][x ^ y];
+  }
+}
+
+KERNEL(first_wave_stores) {
+  __shared__ T tile[32][17];
+  const int top = blockIdx.x * 32;
+  const int left = blockIdx.y * 16;
+  const int y = threadIdx.x / 16;
+  const int x = threadIdx.x % 16;
+  if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
+  __syncthreads();
+  if (threadIdx.x >= 32 || top + threadIdx.x >= rows) return;
+  for (int k = 0; k < min(16, cols - left); ++k)
+    out[(left + k) * rows + top + threadIdx.x] = tile[threadIdx.x][k];
+}
+
+KERNEL(thread_a_row) {
+  const int row = thread_index();
+  if (row >= rows) return;
+  const int end = min(cols, int(blockIdx.y + 1) * 8192);
+  for (int col = blockIdx.y * 8192; col < end; ++col) MOVE(row, col);
+}
+
+KERNEL(column_segments) {
+  const int col = thread_index();
   if (col >= cols) return;
-  for (int row = blockIdx.x * 100; row < min(rows, blockIdx.x * 100 + 100); ++row) {
-    out[col * rows + row] = in[row * cols + col];
-  }
+  const int end = min(rows, int(blockIdx.y + 1) * 500);
+  for (int row = blockIdx.y * 500; row < end; ++row) MOVE(row, col);
 }
 
 KERNEL(block_a_column) {
-  for (int col = blockIdx.x; col < cols; col += gridDim.x) {
-    for (int row = threadIdx.x; row < rows; row += blockDim.x) {
-      out[size_t(col) * rows + row] = in[size_t(row) * cols + col];
-    }
+  for (int row = threadIdx.x; row < rows; row += blockDim.x) MOVE(row, blockIdx.x);
+}
+
+KERNEL(tiny_blocks) {
+  const int row = blockIdx.x * 2 + threadIdx.y;
+  const int col = blockIdx.y * 4 + threadIdx.x;
+  if (row < rows && col < cols) MOVE(row, col);
+}
+
+KERNEL(huge_flat_blocks) {
+  const int row = blockIdx.x * 4 + threadIdx.y;
+  const int col = blockIdx.y * 256 + threadIdx.x;
+  if (row < rows && col < cols) MOVE(row, col);
+}
+
+KERNEL(cycle_formula) {
+  const size_t last = size_t(rows) * cols - 1;
+  const size_t i = thread_index();
+  if (i <= last) out[i == last ? last : i * rows % last] = in[i];
+}
+
+KERNEL(private_output_runs) {
+  const int first = thread_index() * 48;
+  int row = first % rows;
+  int col = first / rows;
+  for (int k = 0; k < 48 && col < cols; ++k) {
+    MOVE(row, col);
+    if (++row == rows) row = 0, ++col;
   }
 }
 
-KERNEL(two_by_two) {
-  const int row = (blockIdx.x * blockDim.y + threadIdx.y) * 2;
-  const int col = (blockIdx.y * blockDim.x + threadIdx.x) * 2;
-  T cells[4]{};
-  for (int k = 0; k < 4; ++k) {
-    if (row + k / 2 < rows && col + k % 2 < cols) cells[k] = in[(row + k / 2) * cols + col + k % 2];
-  }
-  for (int k = 0; k < 4; ++k) {
-    if (row + k % 2 < rows && col + k / 2 < cols)
-      out[(col + k / 2) * rows + row + k % 2] = cells[k % 2 * 2 + k / 2];
-  }
+KERNEL(hashed_order) {
+  const size_t count = size_t(rows) * cols;
+  if (thread_index() >= count) return;
+  constexpr size_t prime = 2654435761;
+  const int i = thread_index() * prime % count;
+  MOVE(i / cols, i % cols);
 }
 
-KERNEL(odd_and_even) {
-  const int row = blockIdx.x * blockDim.x + threadIdx.x;
-  const int col = blockIdx.y * 2;
+KERNEL(triangles_apart) {
+  const int row = blockIdx.x * 16 + threadIdx.y;
+  const int left = blockIdx.y * 16;
   if (row >= rows) return;
-  if (row % 2 == 0) {
-    for (int c = col; c < min(col + 2, cols); ++c) out[c * rows + row] = in[row * cols + c];
+  if (threadIdx.x == 0) {
+    for (int col = left; col < min(left + int(threadIdx.y), cols); ++col) MOVE(row, col);
   } else {
-    for (int c = min(col + 2, cols) - 1; c >= col; --c) out[c * rows + row] = in[row * cols + c];
+    for (int col = min(left + 16, cols) - 1; col >= left + int(threadIdx.y); --col) MOVE(row, col);
   }
 }
 
-// The threads of a flat block share the cells of one tile.
-template <int Height, int Width, int Pad, class T>
-__device__ void move_tile(T* out, const T* in, int rows, int cols, int top, int left) {
-  __shared__ T tile[Height * (Width + Pad)];
-  for (int i = threadIdx.x; i < Height * Width; i += blockDim.x) {
-    const int y = i / Width;
-    const int x = i % Width;
-    tile[y * (Width + Pad) + x] =
-        top + y < rows && left + x < cols ? in[(top + y) * cols + left + x] : T{};
-  }
-  __syncthreads();
-  for (int i = threadIdx.x; i < Height * Width; i += blockDim.x) {
-    const int x = i / Height;
-    const int y = i % Height;
-    if (top + y < rows && left + x < cols)
-      out[(left + x) * rows + top + y] = tile[y * (Width + Pad) + x];
+KERNEL(packed_stores) {
+  struct alignas(4 * sizeof(T)) Quad {
+    T cells[4];
+  };
+  const int count = rows * cols;
+  for (int first = thread_index() * 4; first < count; first += thread_count() * 4) {
+    if (first + 4 > count) {
+      for (int i = first; i < count; ++i) MOVE(i % rows, i / rows);
+      return;
+    }
+    Quad quad;
+    for (int k = 0; k < 4; ++k) quad.cells[k] = in[(first + k) % rows * cols + (first + k) / rows];
+    reinterpret_cast<Quad*>(out)[first / 4] = quad;
   }
 }
 
-KERNEL(small_tile) { move_tile<16, 16, 1>(out, in, rows, cols, blockIdx.x * 16, blockIdx.y * 16); }
-
-KERNEL(wide_tile) { move_tile<64, 128, 0>(out, in, rows, cols, blockIdx.x * 64, blockIdx.y * 128); }
-
-KERNEL(skewed_order) {
-  const int left = (blockIdx.x + blockIdx.y) % gridDim.y * 32;
-  move_tile<32, 32, 1>(out, in, rows, cols, blockIdx.x * 32, left);
+KERNEL(byte_by_byte) {
+  const int cell = thread_index() / sizeof(T);
+  if (cell >= rows * cols) return;
+  const char* const from = reinterpret_cast<const char*>(in + cell % rows * cols + cell / rows);
+  reinterpret_cast<char*>(out)[thread_index()] = from[thread_index() % sizeof(T)];
 }
 
-KERNEL(few_workers) {
-  const int across = (cols + 47) / 48;
-  for (int tile = blockIdx.x; tile / across * 48 < rows; tile += gridDim.x) {
-    move_tile<48, 48, 1>(out, in, rows, cols, tile / across * 48, tile % across * 48);
-    __syncthreads();
+KERNEL(rotated_by_shuffles) {
+  const int lane = threadIdx.x;
+  const int top = (blockIdx.x * blockDim.y + threadIdx.y) * 32;
+  const int left = blockIdx.y * 32;
+  if (top >= rows) return;
+  float column[32];
+  for (int k = 0; k < 32; ++k)
+    column[k] = in[min(top + k, rows - 1) * cols + min(left + lane, cols - 1)];
+  float row[32];
+  for (int k = 0; k < 32; ++k)
+    row[(lane + k) % 32] = __shfl_sync(~0U, column[(lane + 32 - k) % 32], (lane + k) % 32);
+  for (int k = 0; k < 32; ++k) {
+    if (top + lane < rows && left + k < cols) out[(left + k) * rows + top + lane] = row[k];
   }
+}
+
+KERNEL(handful_of_blocks) {
+  for (int i = thread_index(); i < rows * cols; i += thread_count()) MOVE(i / cols, i % cols);
+}
+
+template <class T>
+__global__ void piece_by_piece(T* out, const T* in, int rows, int cols, int first) {
+  const int i = first + thread_index();
+  if (i < rows * cols) MOVE(i % rows, i / rows);
 }
 
 dim3 tiles(const auto& p, int height, int width) {
   return dim3(ceil_div(p.rows, height), ceil_div(p.cols, width));
 }
+
+size_t runs(const auto& p, size_t length) { return ceil_div(p.rows * p.cols, length); }
 
 }  // namespace
 
@@ -127,15 +214,34 @@ dim3 tiles(const auto& p, int height, int width) {
   }                                                                        \
   KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #grid)
 
-TRANSPOSE(square_blocks, tiles(p, 16, 16), 16, 16);
+TRANSPOSE(padded_tile, tiles(p, 64, 64), 256);
+TRANSPOSE(unpadded_wide_tile, tiles(p, 32, 128), 512);
+TRANSPOSE(one_wave_large_tile, tiles(p, 96, 96), 32);
+TRANSPOSE(few_persistent_blocks, 20, 256);
+TRANSPOSE(xor_swizzle, tiles(p, 32, 32), 32, 4);
+TRANSPOSE(first_wave_stores, tiles(p, 32, 16), 512);
+TRANSPOSE(thread_a_row, tiles(p, 64, 8192), 64);
+TRANSPOSE(column_segments, dim3(ceil_div(p.cols, 128), ceil_div(p.rows, 500)), 128);
+TRANSPOSE(block_a_column, p.cols, 192);
 TRANSPOSE(tiny_blocks, tiles(p, 2, 4), 4, 2);
-TRANSPOSE(by_modulus, 1024, 256);
-TRANSPOSE(sixteen_outputs, ceil_div(p.rows* p.cols, 16 * 128), 128);
-TRANSPOSE(column_strips, tiles(p, 100, 128), 128);
-TRANSPOSE(block_a_column, 60, 1024);
-TRANSPOSE(two_by_two, tiles(p, 16, 64), 32, 8);
-TRANSPOSE(odd_and_even, tiles(p, 256, 2), 256);
-TRANSPOSE(small_tile, tiles(p, 16, 16), 256);
-TRANSPOSE(wide_tile, tiles(p, 64, 128), 256);
-TRANSPOSE(skewed_order, tiles(p, 32, 32), 128);
-TRANSPOSE(few_workers, 20, 384);
+TRANSPOSE(huge_flat_blocks, tiles(p, 4, 256), 256, 4);
+TRANSPOSE(cycle_formula, runs(p, 256), 256);
+TRANSPOSE(private_output_runs, runs(p, 48 * 128), 128);
+TRANSPOSE(hashed_order, runs(p, 512), 512);
+TRANSPOSE(triangles_apart, tiles(p, 16, 16), 2, 16);
+TRANSPOSE(packed_stores, 1320, 256);
+TRANSPOSE(byte_by_byte, runs(p, 256 / sizeof(T)), 256);
+TRANSPOSE(rotated_by_shuffles, tiles(p, 128, 32), 32, 4);
+TRANSPOSE(handful_of_blocks, 8, 1024);
+
+#undef TRANSPOSE
+#define TRANSPOSE(name, blocks, threads)                                       \
+  template <class T>                                                           \
+    requires std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t>       \
+  static void launch_##name(const kstudy::Transpose<T>& p, kstudy::Gpu&) {     \
+    for (size_t first = 0; first < p.rows * p.cols; first += blocks * threads) \
+      name<<<blocks, threads>>>(p.out, p.in, p.rows, p.cols, first);           \
+  }                                                                            \
+  KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #blocks)
+
+TRANSPOSE(piece_by_piece, 200, 256);
