@@ -235,13 +235,13 @@ TRANSPOSE(rotated_by_shuffles, tiles(p, 128, 32), 32, 4);
 TRANSPOSE(handful_of_blocks, 8, 1024);
 
 #undef TRANSPOSE
-#define TRANSPOSE(name, blocks, threads)                                       \
-  template <class T>                                                           \
-    requires std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t>       \
-  static void launch_##name(const kstudy::Transpose<T>& p, kstudy::Gpu&) {     \
-    for (size_t first = 0; first < p.rows * p.cols; first += blocks * threads) \
-      name<<<blocks, threads>>>(p.out, p.in, p.rows, p.cols, first);           \
-  }                                                                            \
+#define TRANSPOSE(name, blocks, threads)                                           \
+  template <class T>                                                               \
+    requires std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t>           \
+  static void launch_##name(const kstudy::Transpose<T>& p, kstudy::Gpu&) {         \
+    for (size_t first = 0; first < p.rows * p.cols; first += (blocks) * (threads)) \
+      (name)<<<(blocks), (threads)>>>(p.out, p.in, p.rows, p.cols, first);         \
+  }                                                                                \
   KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #blocks)
 
 TRANSPOSE(piece_by_piece, 200, 256);

@@ -43,7 +43,8 @@ std::optional<unsigned> flat_turns(const llvm::Loop& loop) {
   const auto* test = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
   const llvm::BasicBlock* entry = loop.getLoopPredecessor();
   if (test == nullptr || !loop.isLoopExiting(loop.getHeader()) || entry == nullptr) return {};
-  const bool is_asked = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable");
+  const bool is_asked = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
+                        llvm::getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count") > 1;
   const unsigned most = is_asked ? most_flat_turns_if_asked : most_flat_turns;
   for (const llvm::PHINode& variable : loop.getHeader()->phis()) {
     llvm::Constant* now =
@@ -114,6 +115,16 @@ bool starts_alike(const llvm::Loop& outer, const llvm::Loop& inner) {
   return at_first(at_first, test->getCondition(), 4);
 }
 
+// Unrolling for an unknown number of turns would put such a call under a new condition.
+bool has_wave_call(const llvm::Loop& loop) {
+  constexpr std::array names{"shuffle", "ballot", "match", "reduce", "sync_wave"};
+  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, [&](const llvm::Instruction& instruction) {
+      return llvm::is_contained(names, primitive_name(instruction));
+    });
+  });
+}
+
 // No load moves across a branch between turns. One that guards no store becomes a predicate.
 unsigned turns_that_branches_allow(const llvm::Loop& loop, const Flow& flow) {
   for (const llvm::Loop* inner : loop.getSubLoops()) {
@@ -150,9 +161,12 @@ unsigned turns_that_branches_allow(const llvm::Loop& loop, const Flow& flow) {
 Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
   const auto asked = llvm::getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count");
   if (asked == 1 || llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.disable")) return {};
-  if (const auto turns = flat_turns(loop); turns && !asked) {
+  if (const auto turns = flat_turns(loop)) {
+    if (asked && *turns > static_cast<unsigned>(*asked))
+      return {.turns = std::min<unsigned>(*asked, usual_turns)};
     return {.turns = *turns > most_turns ? most_turns : 0, .is_flat = true};
   }
+  if (has_wave_call(loop)) return {};
   int turns = 1;
   for (const llvm::PHINode& variable : loop.getHeader()->phis()) {
     if (is_compared(variable, 3)) turns = std::max<int>(turns, turns_for_counter(variable, loop));

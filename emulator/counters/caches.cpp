@@ -30,14 +30,15 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
     sectors_.clear();
     asked_ = found_ = 0;
   }
-  const Visit now{asker.wave, asked_ + cost.sectors};
+  const Visit now{asker.wave, asker.sectors_so_far};
   for (const LaneAddress& lane : lanes) {
     const auto [entry, is_new] = sectors_.try_emplace(lane.address / sector_bytes, now);
     const Visit last = std::exchange(entry->second, now);
-    if (is_new || last.asked == now.asked) continue;
-    found_ += last.wave != now.wave || (asked_ - last.asked) * asker.resident_waves < 2 * room;
+    if (is_new || last.sectors_so_far == now.sectors_so_far) continue;
+    const double since = now.sectors_so_far - last.sectors_so_far;
+    found_ += last.wave != now.wave || since * asker.resident_waves < 2 * room;
   }
-  asked_ = now.asked;
+  asked_ += cost.sectors;
   returns_soon_ = found_ > asked_ / 5;
   if (cost.lines < 2 || lanes.size() < 8) return;
   // By the two halves, since a request at the end of one sweep spans the whole buffer.

@@ -37,6 +37,7 @@ class Sweeps {
     std::uint64_t stretch;  // differs between blocks unless the sample has all those between them
     std::uint64_t wave;
     double resident_waves;  // which are taken to do the like at the same time
+    double sectors_so_far;  // that the kernel has asked of any buffer, with this request's
   };
   void add(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker);
   bool outgrow_the_cache(double buffer_bytes) const;
@@ -44,7 +45,7 @@ class Sweeps {
  private:
   struct Visit {
     std::uint64_t wave;
-    double asked;  // by the end of its request
+    double sectors_so_far;
   };
   // Of this stretch.
   std::unordered_map<std::uintptr_t, Visit> sectors_;

@@ -24,6 +24,11 @@ double memory_bytes_of(unsigned lines, unsigned sectors) {
   return std::max<double>(sectors * sector_bytes, lines * figures::least_bytes_a_line);
 }
 
+double l2_write_time(const GlobalCost& cost) {
+  const unsigned masks = std::min(cost.partial_sectors, cost.lines);
+  return cost.sectors * figures::l2_sector_write + masks * figures::l2_partial_write;
+}
+
 // Each KiB lies in two slices of the L2 cache, which take 256 bytes by turns. That distant ones
 // share slices too is left out.
 std::uintptr_t slice_of(std::uintptr_t address) { return address / 1024 * 2 + address / 256 % 2; }
@@ -121,32 +126,43 @@ void KernelTally::count_access(const WaveTally& wave, const AddressedRequest& ac
 }
 
 // An array stays in registers unless it is indexed by a variable. Then it lies in the caches, if
-// that of all resident threads fits there.
+// that of all resident threads fits there. A line holds one word of each lane, so lanes that differ
+// in their index do not coalesce.
 void KernelTally::count_local(const WaveTally& wave, const AddressedRequest& access) {
-  constexpr unsigned most_for_selects = 64;  // bytes; a compiler often finds a way for so few
   const Request& request = access.request;
-  const unsigned lane = first_lane(request.lanes);
-  const double array_bytes = kernel->locals[object_at(access.addresses[lane])].bytes;
-  if (array_bytes <= most_for_selects ||
-      instruction_counts_[running_ - kernel->code.data()].has_known_address) {
-    return wave.timeline.access_local(request.offsets[lane], 0);
+  const unsigned first = first_lane(request.lanes);
+  const double array_bytes = kernel->locals[object_at(access.addresses[first])].bytes;
+  if (array_bytes <= 16 || instruction_counts_[running_ - kernel->code.data()].has_known_address)
+    return wave.timeline.access_local(request.offsets[first], 0);
+
+  std::array<LaneAddress, most_lanes> storage;
+  std::size_t count = 0;
+  for (const unsigned lane : EachLane(request.lanes)) {
+    const std::uintptr_t word = static_cast<std::uint32_t>(access.addresses[lane]) / 4;
+    storage[count++] = {lane, word * line_bytes + lane % 32 * 4};
   }
+  const GlobalCost cost = global_cost({storage.data(), count}, 4);
+  // A compiler often finds a way for a small one.
+  if (array_bytes <= 64 && cost.lines == 1)
+    return wave.timeline.access_local(request.offsets[first], 0);
+
   const double resident = array_bytes * occupancy.block_threads * occupancy.resident_blocks();
-  const bool is_store = request.use == Use::write;
   const bool misses_l1 = resident > figures::l1_bytes * occupancy.compute_units;
-  const double bytes = std::popcount(request.lanes) * std::max(request.bytes, 4U);
+  const double words = std::max(request.bytes / 4, 1U);
   PlaceTally& place = places[request.place];
   place.buffer = &local_;
-  charge(wave, request.place, Limit::banks, std::ceil(bytes / line_bytes) * figures::pass);
-  if (is_store || misses_l1) {
-    charge(wave, request.place, Limit::l2_cache,
-           bytes / sector_bytes * (is_store ? figures::l2_sector_write : figures::l2_sector_read));
+  charge(wave, request.place, Limit::banks, words * cost.lines * figures::pass);
+  if (request.use == Use::write) {
+    charge(wave, request.place, Limit::l2_cache, words * l2_write_time(cost));
+  } else if (misses_l1) {
+    charge(wave, request.place, Limit::l2_cache, words * cost.sectors * figures::l2_sector_read);
   }
   if (misses_l1) {  // all L1 caches together are larger than the L2 cache
-    local_.read += bytes * wave.weight();
-    place.blame[Limit::memory] += bytes * wave.weight();
+    const double bytes = words * cost.sectors * sector_bytes * wave.weight();
+    local_.read += bytes;
+    place.blame[Limit::memory] += bytes;
   }
-  wave.timeline.access_local(request.offsets[lane],
+  wave.timeline.access_local(request.offsets[first],
                              misses_l1 ? figures::memory_latency : figures::l1_latency);
 }
 
@@ -171,13 +187,15 @@ void KernelTally::count_shared(const WaveTally& wave, const Request& request, Ad
 }
 
 void KernelTally::note_use(const WaveTally& wave, const AddressedRequest& access,
-                           const GlobalCost& cost, Addresses lanes) const {
+                           const GlobalCost& cost, Addresses lanes) {
+  sectors_asked_ += cost.sectors;
   access.buffer->used += cost.addresses * access.request.bytes * wave.weight();
   access.buffer->sweeps.add(
       lanes, cost,
       {.stretch = wave.block.number - wave.block.serial,
        .wave = wave.block.serial * most_lanes + access.request.wave,
-       .resident_waves = occupancy.resident_blocks() * occupancy.block_waves()});
+       .resident_waves = occupancy.resident_blocks() * occupancy.block_waves(),
+       .sectors_so_far = sectors_asked_});
 }
 
 void KernelTally::count_load(const WaveTally& wave, const AddressedRequest& access,
@@ -230,15 +248,12 @@ void KernelTally::count_write(const WaveTally& wave, const AddressedRequest& acc
   PlaceTally& place = places[request.place];
   const GlobalCost cost = global_cost(lanes, request.bytes);
   note_use(wave, access, cost, lanes);
-  const unsigned masks = std::min(cost.partial_sectors, cost.lines);
   charge(wave, request.place, Limit::banks, cost.lines * figures::pass);
   // Stores that follow each other at once into a few sectors leave the compute unit in pairs.
   const auto sector_of = [](const LaneAddress& lane) { return lane.address / sector_bytes; };
   const std::uintptr_t last = std::exchange(last_stored_sector_, sector_of(lanes.front()));
   const bool merges = cost.sectors < 32 && std::ranges::count(lanes, last, sector_of) != 0;
-  charge(wave, request.place, Limit::l2_cache,
-         (cost.sectors * figures::l2_sector_write + masks * figures::l2_partial_write) /
-             (merges ? 2 : 1));
+  charge(wave, request.place, Limit::l2_cache, l2_write_time(cost) / (merges ? 2 : 1));
   const double bytes = cost.sectors * sector_bytes * wave.weight();
   const bool to_host = access.space == Space::pinned;
   (to_host ? host_bytes_[1] : access.buffer->written) += bytes;
@@ -258,8 +273,11 @@ void KernelTally::count_contention(const WaveTally& wave, const AddressedRequest
   const bool is_float = operation >= Atomic::float_add;
   // The compiler combines a wave's integers first, where they all go to one address.
   const unsigned turns = is_float || cost.addresses > 1 ? cost.most_repeats : 1;
+  // A sector of doubles takes twice as long.
+  const bool is_double = operation == Atomic::float_add && access.request.bytes == 8;
+  const double sectors = std::max(cost.sectors, is_double ? cost.addresses / 2 : 0);
   const double in_slice =
-      std::max(turns * figures::integer_atomic, figures::atomic_sector * cost.sectors / cost.lines);
+      std::max(turns * figures::integer_atomic, figures::atomic_sector * sectors / cost.lines);
   // The slice serves other sectors during this.
   double in_sector = is_float ? std::max(turns * figures::float_atomic - in_slice, 0.0) : 0;
   // A swap succeeds only for a thread that has heard of the one before.

@@ -65,6 +65,22 @@ __global__ void add_column(Problem p, int rank) {
   p.out[threadIdx.x] = sum;
 }
 
+template <bool Shuffles>
+__global__ void add_by_turns(Problem p) {
+  float sum = 0;
+  for (int i = threadIdx.x; i < static_cast<int>(p.rows); i += 32)
+    sum += Shuffles ? __shfl_xor(p.in[i], 1) : p.in[i];
+  p.out[threadIdx.x] = sum;
+}
+
+__global__ void rotate_locally(Problem p, unsigned step) {
+  float held[32];
+  for (unsigned k = 0; k < 32; ++k) held[(k + threadIdx.x * step) % 32] = k;
+  p.out[blockIdx.x * 256 + threadIdx.x] = held[step];
+}
+
+__global__ void tally_doubles(double* totals) { atomicAdd(totals + threadIdx.x % 32, 1.0); }
+
 struct Table {
   unsigned steps[200];
 };
@@ -103,5 +119,10 @@ VARIANT(runs_in_order, add_runs<1><<<p.rows / 256, 256>>>(p));
 VARIANT(runs_out_of_order, add_runs<7><<<p.rows / 256, 256>>>(p));
 VARIANT(idle_inner_loop, add_column<<<1, 32>>>(p, 1));
 VARIANT(busy_inner_loop, add_column<<<1, 32>>>(p, 2));
+VARIANT(doubles, tally_doubles<<<p.rows, 256>>>(gpu.scratch<double>(32)));
+VARIANT(plain_turns, add_by_turns<false><<<1, 32>>>(p));
+VARIANT(shuffling_turns, add_by_turns<true><<<1, 32>>>(p));
+VARIANT(one_local_index, rotate_locally<<<p.rows / 256, 256>>>(p, 0));
+VARIANT(many_local_indices, rotate_locally<<<p.rows / 256, 256>>>(p, 1));
 VARIANT(large_argument, by_table<<<p.rows / 8, 256>>>(p, Table{}));
 VARIANT(byte_moves, stir_bytes<<<p.rows / 8, 256>>>(p));

@@ -46,7 +46,7 @@ def test_an_array_is_in_local_memory_only_if_a_variable_indexes_it(results):
     assert "each byte moves once" in results["in_registers"]["explanation"]
 
 
-# The times of one wave's atomic, as device_figures.cu measures them.
+# The times of one wave's atomic, measured on a GPU.
 @pytest.mark.parametrize(
     ("name", "nanoseconds", "error"),
     [
@@ -54,6 +54,7 @@ def test_an_array_is_in_local_memory_only_if_a_variable_indexes_it(results):
         ("two_sectors", 1.28, 0.05),
         ("five_slices", 0.36, 0.3),
         ("many_lines", 0.09, 0.3),
+        ("doubles", 9.37, 0.05),
     ],
 )
 def test_atomics_take_turns_in_a_sector_and_in_a_slice(results, name, nanoseconds, error):
@@ -62,6 +63,14 @@ def test_atomics_take_turns_in_a_sector_and_in_a_slice(results, name, nanosecond
 
 def test_a_threads_neighbouring_shared_loads_are_joined(results):
     assert 3 < cost(results["runs_out_of_order"]) / cost(results["runs_in_order"]) < 4
+
+
+def test_a_shuffle_keeps_a_loop_of_unknown_length_from_being_unrolled(results):
+    assert cost(results["shuffling_turns"]) > 3 * cost(results["plain_turns"])
+
+
+def test_lanes_that_differ_in_a_local_index_do_not_coalesce(results):
+    assert cost(results["many_local_indices"]) > 8 * cost(results["one_local_index"])
 
 
 def test_a_loop_is_unrolled_if_the_one_inside_it_has_no_turn(results):
