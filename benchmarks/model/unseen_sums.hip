@@ -9,244 +9,234 @@ using kstudy::ceil_div;
 using kstudy::Gpu;
 using std::size_t;
 
-// Each kernel leaves one sum for each block, or for each wave.
+// Each kernel leaves one sum for each block, or for each thread.
 #define KERNEL(name) __global__ void name(const float* in, float* out, int n)
 
-__device__ int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ int thread_count() { return gridDim.x * blockDim.x; }
-__device__ float or_zero(const float* in, int i, int n) { return i < n ? in[i] : 0; }
+__device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int grid_size() { return gridDim.x * blockDim.x; }
+__device__ float load(const float* in, int i, int n) { return i < n ? in[i] : 0; }
 
-template <int Lanes = 32>
-__device__ float butterfly(float value) {
-  for (int bit = 1; bit < Lanes; bit *= 2)
-    value += __shfl_xor_sync(~0U >> (32 - Lanes), value, bit);
+__device__ float wave_sum(float value, int lanes = 32) {
+  for (int gap = lanes / 2; gap > 0; gap /= 2) value += __shfl_down_sync(~0U, value, gap, lanes);
   return value;
 }
 
-__device__ void store_block_sum(float* out, float value) {
-  __shared__ float of_wave[32];
-  value = butterfly(value);
-  if (threadIdx.x % 32 == 0) of_wave[threadIdx.x / 32] = value;
+// Only thread 0 gets the sum.
+__device__ float block_sum(float value) {
+  __shared__ float waves[32];
+  value = wave_sum(value);
+  if (threadIdx.x % 32 == 0) waves[threadIdx.x / 32] = value;
   __syncthreads();
-  if (threadIdx.x >= 32) return;
-  value = butterfly(or_zero(of_wave, threadIdx.x, blockDim.x / 32));
+  return threadIdx.x < 32 ? wave_sum(load(waves, threadIdx.x, blockDim.x / 32)) : 0;
+}
+
+__device__ void finish(float* out, float value) {
+  value = block_sum(value);
   if (threadIdx.x == 0) out[blockIdx.x] = value;
 }
 
-KERNEL(twelve_loads_in_flight) {
-  const int first = blockIdx.x * 12 * 512 + threadIdx.x;
+KERNEL(vector_tiles) {
+  const int base = blockIdx.x * 8192;
   float sum = 0;
+  if (base + 8192 <= n) {
 #pragma unroll
-  for (int k = 0; k < 12; ++k) sum += or_zero(in, first + k * 512, n);
-  store_block_sum(out, sum);
-}
-
-KERNEL(strided_index_tree) {
-  __shared__ float cells[512];
-  for (int k = threadIdx.x; k < 512; k += 256) cells[k] = or_zero(in, blockIdx.x * 512 + k, n);
-  for (int gap = 1; gap < 512; gap *= 2) {
-    __syncthreads();
-    const int cell = 2 * gap * threadIdx.x;
-    if (cell < 512) cells[cell] += cells[cell + gap];
+    for (int k = 0; k < 8; ++k) {
+      const float4 v = reinterpret_cast<const float4*>(in + base)[k * 256 + threadIdx.x];
+      sum += v.x + v.y + v.z + v.w;
+    }
+  } else {
+    for (int i = base + threadIdx.x; i < n; i += 256) sum += in[i];
   }
-  if (threadIdx.x == 0) out[blockIdx.x] = cells[0];
+  finish(out, sum);
 }
 
-KERNEL(leader_adds_all) {
-  __shared__ float cells[640];
-  cells[threadIdx.x] = or_zero(in, thread_index(), n);
+KERNEL(modulo_tree) {
+  __shared__ float partial[1024];
+  partial[threadIdx.x] = load(in, global_id(), n);
+  for (unsigned step = 1; step < blockDim.x; step *= 2) {
+    __syncthreads();
+    if (threadIdx.x % (2 * step) == 0) partial[threadIdx.x] += partial[threadIdx.x + step];
+  }
+  if (threadIdx.x == 0) out[blockIdx.x] = partial[0];
+}
+
+KERNEL(halving_tree_of_doubles) {
+  __shared__ double partial[128];
+  const int i = blockIdx.x * 256 + threadIdx.x;
+  partial[threadIdx.x] = double{load(in, i, n)} + load(in, i + 128, n);
+  for (int active = blockDim.x / 2; active > 0; active /= 2) {
+    __syncthreads();
+    if (threadIdx.x < active) partial[threadIdx.x] += partial[threadIdx.x + active];
+  }
+  if (threadIdx.x == 0) out[blockIdx.x] = partial[0];
+}
+
+KERNEL(staged_rows) {
+  __shared__ float stage[96 * 64];
+  for (int k = threadIdx.x; k < 96 * 64; k += 96) stage[k] = load(in, blockIdx.x * 96 * 64 + k, n);
   __syncthreads();
-  if (threadIdx.x != 0) return;
   float sum = 0;
-  for (int k = 0; k < blockDim.x; ++k) sum += cells[k];
+  for (int k = 0; k < 64; ++k) sum += stage[threadIdx.x * 64 + k];
+  finish(out, sum);
+}
+
+KERNEL(one_thread_blocks) {
+  float sum = 0;
+  for (int i = blockIdx.x * 100; i < min(n, int(blockIdx.x + 1) * 100); ++i) sum += in[i];
   out[blockIdx.x] = sum;
 }
 
-KERNEL(end_of_a_scan) {
-  __shared__ float prefix[2][384];
-  const int t = threadIdx.x;
-  int side = 0;
-  prefix[side][t] = or_zero(in, thread_index(), n);
-  for (int gap = 1; gap < 384; gap *= 2, side ^= 1) {
-    __syncthreads();
-    prefix[side ^ 1][t] = prefix[side][t] + (t >= gap ? prefix[side][t - gap] : 0);
-  }
-  if (t == 383) out[blockIdx.x] = prefix[side][t];
+KERNEL(neighbours_in_threes) {
+  const int i = global_id() * 3;
+  if (i < n) out[global_id()] = in[i] + load(in, i + 1, n) + load(in, i + 2, n);
 }
 
-KERNEL(eight_thread_blocks) {
-  const int i = blockIdx.x * 16 + threadIdx.x;
-  const float sum = butterfly<8>(or_zero(in, i, n) + or_zero(in, i + 8, n));
+KERNEL(thread_a_page) {
+  const int first = global_id() * 1024;
+  if (first >= n) return;
+  float sum = 0;
+  for (int i = first; i < min(n, first + 1024); ++i) sum += in[i];
+  out[global_id()] = sum;
+}
+
+KERNEL(broadcast_each_lane) {
+  const float mine = load(in, global_id(), n);
+  float sum = 0;
+  for (int lane = 0; lane < 32; ++lane) sum += __shfl_sync(~0U, mine, lane);
+  finish(out, threadIdx.x % 32 == 0 ? sum : 0);
+}
+
+// Launches `Kernel` until one value is left. A block leaves `Sums` sums, each of `Terms` values.
+template <auto Kernel, int Threads, int Terms, int Sums = 1>
+void repeated(const Problem& p, Gpu& gpu) {
+  const float* from = p.in;
+  for (size_t count = p.count; from != p.out; count = ceil_div(count, Terms)) {
+    const size_t left = ceil_div(count, Terms);
+    float* const to = left == 1 ? p.out : gpu.scratch<float>(left);
+    Kernel<<<ceil_div(left, Sums), Threads>>>(from, to, count);
+    from = to;
+  }
+}
+
+KERNEL(four_accumulators) {
+  float sums[4] = {};
+  for (int i = global_id(); i < n; i += 4 * grid_size()) {
+#pragma unroll
+    for (int k = 0; k < 4; ++k) sums[k] += load(in, i + k * grid_size(), n);
+  }
+  finish(out, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+}
+
+KERNEL(slab_a_block) {
+  const int length = (n + gridDim.x - 1) / gridDim.x;
+  const int end = min(n, int(blockIdx.x + 1) * length);
+  double sum = 0;
+  for (int i = blockIdx.x * length + threadIdx.x; i < end; i += blockDim.x) sum += in[i];
+  finish(out, sum);
+}
+
+KERNEL(tree_every_tile) {
+  __shared__ float tile[256];
+  double sum = 0;
+  for (int base = blockIdx.x * 256; base < n; base += grid_size()) {
+    tile[threadIdx.x] = load(in, base + threadIdx.x, n);
+    for (int active = 128; active > 0; active /= 2) {
+      __syncthreads();
+      if (threadIdx.x < active) tile[threadIdx.x] += tile[threadIdx.x + active];
+    }
+    if (threadIdx.x == 0) sum += tile[0];
+    __syncthreads();
+  }
   if (threadIdx.x == 0) out[blockIdx.x] = sum;
 }
 
-KERNEL(fold_in_half) {
-  const int half = (n + 1) / 2;
-  const int i = thread_index();
-  if (i < half) out[i] = in[i] + or_zero(in, i + half, n);
-}
-
-KERNEL(waves_take_turns) {
-  __shared__ float running[32];
-  const float value = or_zero(in, thread_index(), n);
-  const int lane = threadIdx.x % 32;
-  for (int turn = 0; turn < blockDim.x / 32; ++turn) {
-    if (threadIdx.x / 32 == turn) running[lane] = turn == 0 ? value : running[lane] + value;
-    __syncthreads();
-  }
-  if (threadIdx.x >= 32) return;
-  const float sum = butterfly(running[lane]);
-  if (lane == 0) out[blockIdx.x] = sum;
-}
-
-KERNEL(block_a_column) {
+KERNEL(bins_by_exponent) {
+  float bins[64] = {};
+  for (int i = global_id(); i < n; i += grid_size())
+    bins[(__float_as_uint(in[i]) >> 25) % 64] += in[i];
   float sum = 0;
-  for (int row = threadIdx.x; row < 2048; row += blockDim.x)
-    sum += or_zero(in, row * gridDim.x + blockIdx.x, n);
-  store_block_sum(out, sum);
+  for (const float bin : bins) sum += bin;
+  finish(out, sum);
 }
 
-// Launches `Kernel` until one value is left. A block leaves `Outputs` sums, each of `Inputs`
-// values.
-template <auto Kernel, int Threads, int Inputs, int Outputs = 1>
-void in_levels(const Problem& p, Gpu& gpu) {
-  const float* in = p.in;
-  size_t count = p.count;
-  do {
-    const size_t sums = ceil_div(count, Inputs);
-    float* const out = sums == 1 ? p.out : gpu.scratch<float>(sums);
-    Kernel<<<ceil_div(sums, Outputs), Threads>>>(in, out, count);
-    in = out;
-    count = sums;
-  } while (count > 1);
-}
-
-KERNEL(float4_loads) {
-  float sum = or_zero(in, n / 4 * 4 + thread_index(), n);
-  for (int i = thread_index(); i < n / 4; i += thread_count()) {
-    const float4 v = reinterpret_cast<const float4*>(in)[i];
-    sum += (v.x + v.y) + (v.z + v.w);
-  }
-  store_block_sum(out, sum);
-}
-
-KERNEL(kahan) {
+KERNEL(odd_lanes_go_backwards) {
   float sum = 0;
-  float lost = 0;
-  for (int i = thread_index(); i < n; i += thread_count()) {
-    const float term = in[i] - lost;
-    const float next = sum + term;
-    lost = (next - sum) - term;
-    sum = next;
+  if (threadIdx.x % 2 == 0) {
+    for (int i = global_id() / 2; i < n / 2; i += grid_size() / 2) sum += in[i];
+  } else {
+    for (int i = n - 1 - global_id() / 2; i >= n / 2; i -= grid_size() / 2) sum += in[i];
   }
-  store_block_sum(out, sum);
-}
-
-KERNEL(slice_a_thread) {
-  const int length = (n + thread_count() - 1) / thread_count();
-  const int end = min(n, (thread_index() + 1) * length);
-  float sum = 0;
-  for (int i = thread_index() * length; i < end; ++i) sum += in[i];
-  store_block_sum(out, sum);
-}
-
-KERNEL(shuffle_every_step) {
-  double sum = 0;
-  for (int base = thread_index() / 32 * 32; base < n; base += thread_count())
-    sum += butterfly(or_zero(in, base + threadIdx.x % 32, n));
-  store_block_sum(out, threadIdx.x % 32 == 0 ? sum : 0);
-}
-
-KERNEL(lone_block) {
-  double sum = threadIdx.x == 0 && n % 2 == 1 ? in[n - 1] : 0;
-#pragma unroll 4
-  for (int i = threadIdx.x; i < n / 2; i += blockDim.x) {
-    const float2 pair = reinterpret_cast<const float2*>(in)[i];
-    sum += pair.x + pair.y;
-  }
-  store_block_sum(out, sum);
-}
-
-KERNEL(pairwise_on_a_stack) {
-  float stack[32];
-  int depth = 0;
-  for (int i = thread_index(), seen = 1; i < n; i += thread_count(), ++seen) {
-    float value = in[i];
-    for (int bits = seen; bits % 2 == 0; bits /= 2) value += stack[--depth];
-    stack[depth++] = value;
-  }
-  float sum = 0;
-  while (depth > 0) sum += stack[--depth];
-  store_block_sum(out, sum);
-}
-
-KERNEL(ragged_runs) {
-  const int lane = threadIdx.x % 32;
-  constexpr int triangle = 32 * 33 / 2;
-  float sum = 0;
-  for (int base = thread_index() / 32 * triangle; base < n; base += thread_count() / 32 * triangle)
-    for (int k = 0; k <= lane; ++k) sum += or_zero(in, base + lane * (lane + 1) / 2 + k, n);
-  store_block_sum(out, sum);
+  finish(out, sum);
 }
 
 template <auto Kernel, int Blocks, int Threads>
-void fixed_grid(const Problem& p, Gpu& gpu) {
-  float* const partials = Blocks == 1 ? p.out : gpu.scratch<float>(Blocks);
+void two_passes(const Problem& p, Gpu& gpu) {
+  float* const partials = gpu.scratch<float>(Blocks);
   Kernel<<<Blocks, Threads>>>(p.in, partials, p.count);
-  if (Blocks > 1) float4_loads<<<1, 128>>>(partials, p.out, Blocks);
+  four_accumulators<<<1, 256>>>(partials, p.out, Blocks);
 }
 
-KERNEL(launch_a_chunk) { store_block_sum(out, or_zero(in, thread_index(), n)); }
+// These add to buckets that start at zero.
+#define BUCKET_KERNEL(name) __global__ void name(const float* in, double* buckets, int n)
 
-template <auto Kernel, int Blocks, int Threads>
-void in_chunks(const Problem& p, Gpu& gpu) {
-  const size_t sums = ceil_div(p.count, Blocks * Threads) * Blocks;
-  float* const partials = gpu.scratch<float>(sums);
-  for (size_t done = 0; done < p.count; done += Blocks * Threads)
-    Kernel<<<Blocks, Threads>>>(p.in + done, partials + done / Threads, p.count - done);
-  lone_block<<<1, 512>>>(partials, p.out, sums);
+BUCKET_KERNEL(atomic_a_block) {
+  const float sum = block_sum(load(in, global_id(), n));
+  if (threadIdx.x == 0) atomicAdd(buckets, double{sum});
 }
 
-// These add to as many as 32 totals.
-#define ADDING_KERNEL(name) __global__ void name(const float* in, double* totals, int n)
-
-ADDING_KERNEL(atomic_a_wave) {
-  const float sum = butterfly(or_zero(in, thread_index(), n));
-  if (threadIdx.x % 32 == 0) atomicAdd(totals, double{sum});
+BUCKET_KERNEL(atomic_an_octet) {
+  const float sum = wave_sum(load(in, global_id(), n), 8);
+  if (threadIdx.x % 8 == 0) atomicAdd(buckets + blockIdx.x % 2, double{sum});
 }
 
-ADDING_KERNEL(atomic_a_thread) {
-  float sum = 0;
-  for (int i = thread_index(); i < n; i += thread_count()) sum += in[i];
-  atomicAdd(totals + blockIdx.x % 4, double{sum});
+BUCKET_KERNEL(scatter_to_buckets) {
+  if (global_id() < n) atomicAdd(buckets + global_id() % 1000, double{in[global_id()]});
 }
 
-ADDING_KERNEL(atomic_an_element) {
-  for (int i = thread_index(); i < n; i += thread_count())
-    atomicAdd(totals + i % 32, double{in[i]});
-}
-
-ADDING_KERNEL(one_shared_total) {
-  __shared__ float total;
-  if (threadIdx.x == 0) total = 0;
+BUCKET_KERNEL(shared_histogram) {
+  __shared__ float slots[32];
+  if (threadIdx.x < 32) slots[threadIdx.x] = 0;
   __syncthreads();
-  float sum = 0;
-  for (int i = thread_index(); i < n; i += thread_count()) sum += in[i];
-  atomicAdd(&total, sum);
+  for (int i = global_id(); i < n; i += grid_size()) atomicAdd(&slots[threadIdx.x / 8], in[i]);
   __syncthreads();
-  if (threadIdx.x == 0) atomicAdd(totals, double{total});
+  if (threadIdx.x < 32) atomicAdd(buckets + threadIdx.x, double{slots[threadIdx.x]});
 }
 
-__global__ void round_totals(const double* totals, float* out) {
-  store_block_sum(out, totals[threadIdx.x]);
+BUCKET_KERNEL(running_total_in_memory) {
+  for (int i = global_id(); i < n; i += grid_size()) buckets[global_id()] += in[i];
 }
 
-template <auto Kernel, int Threads, int Inputs>
-void into_totals(const Problem& p, Gpu& gpu) {
-  double* const totals = gpu.scratch<double>(32);
-  kstudy::check(hipMemsetAsync(totals, 0, 32 * sizeof(double)));
-  Kernel<<<ceil_div(p.count, Inputs), Threads>>>(p.in, totals, p.count);
-  round_totals<<<1, 32>>>(totals, p.out);
+BUCKET_KERNEL(wave_a_row) {
+  const int first = global_id() / 32 * 750;
+  float sum = 0;
+  for (int i = first + threadIdx.x % 32; i < min(n, first + 750); i += 32) sum += in[i];
+  sum = wave_sum(sum);
+  if (threadIdx.x % 32 == 0) atomicAdd(buckets + threadIdx.x / 32, double{sum});
+}
+
+BUCKET_KERNEL(launch_a_batch) {
+  float sum = 0;
+  for (int i = global_id(); i < n; i += grid_size()) sum += in[i];
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) buckets[blockIdx.x] += sum;
+}
+
+__global__ void add_buckets(const double* buckets, float* out, int n) {
+  double sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += buckets[i];
+  finish(out, sum);
+}
+
+// A block takes `Terms` values, and a launch `Batch`.
+template <auto Kernel, int Threads, int Terms, int Buckets, int Batch = 1 << 30>
+void bucketed(const Problem& p, Gpu& gpu) {
+  double* const buckets = gpu.scratch<double>(Buckets);
+  kstudy::check(hipMemsetAsync(buckets, 0, Buckets * sizeof(double)));
+  for (size_t done = 0; done < p.count; done += Batch) {
+    const size_t count = p.count - done < Batch ? p.count - done : Batch;
+    Kernel<<<ceil_div(count, Terms), Threads>>>(p.in + done, buckets, count);
+  }
+  add_buckets<<<1, 256>>>(buckets, p.out, Buckets);
 }
 
 }  // namespace
@@ -255,23 +245,23 @@ void into_totals(const Problem& p, Gpu& gpu) {
   KSTUDY_VARIANT(reduction, unseen_##name, (launch<name, __VA_ARGS__>), #__VA_ARGS__, \
                  kstudy::nondeterministic)
 
-SUM(twelve_loads_in_flight, in_levels, 512, 6144);
-SUM(strided_index_tree, in_levels, 256, 512);
-SUM(leader_adds_all, in_levels, 640, 640);
-SUM(end_of_a_scan, in_levels, 384, 384);
-SUM(eight_thread_blocks, in_levels, 8, 16);
-SUM(fold_in_half, in_levels, 512, 2, 512);
-SUM(waves_take_turns, in_levels, 768, 768);
-SUM(block_a_column, in_levels, 128, 2048);
-SUM(float4_loads, fixed_grid, 528, 512);
-SUM(kahan, fixed_grid, 40, 128);
-SUM(slice_a_thread, fixed_grid, 256, 192);
-SUM(shuffle_every_step, fixed_grid, 64, 64);
-SUM(lone_block, fixed_grid, 1, 768);
-SUM(pairwise_on_a_stack, fixed_grid, 512, 128);
-SUM(ragged_runs, fixed_grid, 120, 256);
-SUM(launch_a_chunk, in_chunks, 128, 512);
-SUM(atomic_a_wave, into_totals, 256, 256);
-SUM(atomic_a_thread, into_totals, 128, 3072);
-SUM(atomic_an_element, into_totals, 256, 1024);
-SUM(one_shared_total, into_totals, 512, 4096);
+SUM(vector_tiles, repeated, 256, 8192);
+SUM(modulo_tree, repeated, 1024, 1024);
+SUM(halving_tree_of_doubles, repeated, 128, 256);
+SUM(staged_rows, repeated, 96, 6144);
+SUM(one_thread_blocks, repeated, 1, 100);
+SUM(neighbours_in_threes, repeated, 256, 3, 256);
+SUM(thread_a_page, repeated, 128, 1024, 128);
+SUM(broadcast_each_lane, repeated, 160, 160);
+SUM(four_accumulators, two_passes, 1056, 256);
+SUM(slab_a_block, two_passes, 6, 256);
+SUM(tree_every_tile, two_passes, 48, 256);
+SUM(bins_by_exponent, two_passes, 300, 256);
+SUM(odd_lanes_go_backwards, two_passes, 100, 128);
+SUM(atomic_a_block, bucketed, 64, 64, 1);
+SUM(atomic_an_octet, bucketed, 256, 256, 2);
+SUM(scatter_to_buckets, bucketed, 512, 512, 1000);
+SUM(shared_histogram, bucketed, 256, 4096, 32);
+SUM(running_total_in_memory, bucketed, 256, 65536, 16384, 4194304);
+SUM(wave_a_row, bucketed, 256, 6000, 8);
+SUM(launch_a_batch, bucketed, 256, 2000, 50, 100000);

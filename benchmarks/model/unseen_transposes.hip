@@ -11,198 +11,205 @@ using std::size_t;
   template <class T> \
   __global__ void name(T* out, const T* in, int rows, int cols)
 
-#define MOVE(row, col) out[(col) * rows + (row)] = in[(row) * cols + (col)]
+#define IN(row, col) in[(row) * cols + (col)]
+#define OUT(row, col) out[(col) * rows + (row)]
+#define INSIDE(row, col) ((row) < rows && (col) < cols)
 
-__device__ int thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ int thread_count() { return gridDim.x * blockDim.x; }
+__device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int grid_size() { return gridDim.x * blockDim.x; }
 
-template <int Height, int Width, int Padding, int Threads, class T>
-__device__ void move_tile(T* out, const T* in, int rows, int cols, int top, int left) {
-  __shared__ T tile[Height][Width + Padding];
-#pragma unroll 16
-  for (int k = 0; k < Height * Width; k += Threads) {
-    const int y = (k + threadIdx.x) / Width;
-    const int x = (k + threadIdx.x) % Width;
-    if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
+template <class T>
+__device__ void copy_cell(T* out, const T* in, int rows, int cols, int row, int col) {
+  if (INSIDE(row, col)) OUT(row, col) = IN(row, col);
+}
+
+// The block is Across by Down threads.
+template <int Side, int Pitch, int Across, int Down, class Cell, class T>
+__device__ void via_shared(T* out, const T* in, int rows, int cols, int tile_row, int tile_col) {
+  __shared__ Cell tile[Side * Pitch];
+  const int r0 = tile_row * Side;
+  const int c0 = tile_col * Side;
+  for (int j = 0; j < Side; j += Down) {
+    for (int i = 0; i < Side; i += Across) {
+      const int r = j + threadIdx.y;
+      const int c = i + threadIdx.x;
+      if (INSIDE(r0 + r, c0 + c)) tile[r * Pitch + c] = IN(r0 + r, c0 + c);
+    }
   }
   __syncthreads();
-#pragma unroll 16
-  for (int k = 0; k < Height * Width; k += Threads) {
-    const int y = (k + threadIdx.x) % Height;
-    const int x = (k + threadIdx.x) / Height;
-    if (top + y < rows && left + x < cols) out[(left + x) * rows + top + y] = tile[y][x];
+  for (int j = 0; j < Side; j += Down) {
+    for (int i = 0; i < Side; i += Across) {
+      const int r = i + threadIdx.x;
+      const int c = j + threadIdx.y;
+      if (INSIDE(r0 + r, c0 + c)) OUT(r0 + r, c0 + c) = tile[r * Pitch + c];
+    }
   }
 }
 
-KERNEL(padded_tile) {
-  move_tile<64, 64, 1, 256>(out, in, rows, cols, blockIdx.x * 64, blockIdx.y * 64);
+KERNEL(textbook_tile) { via_shared<32, 33, 32, 8, T>(out, in, rows, cols, blockIdx.y, blockIdx.x); }
+
+KERNEL(large_tile_of_words) {
+  using Word = std::conditional_t<sizeof(T) == 1, unsigned, T>;
+  via_shared<64, 65, 32, 16, Word>(out, in, rows, cols, blockIdx.y, blockIdx.x);
 }
 
-KERNEL(unpadded_wide_tile) {
-  move_tile<32, 128, 0, 512>(out, in, rows, cols, blockIdx.x * 32, blockIdx.y * 128);
+KERNEL(full_block_unpadded) {
+  via_shared<32, 32, 32, 32, T>(out, in, rows, cols, blockIdx.y, blockIdx.x);
 }
 
-KERNEL(one_wave_large_tile) {
-  move_tile<96, 96, 1, 32>(out, in, rows, cols, blockIdx.x * 96, blockIdx.y * 96);
+KERNEL(diagonal_small_tiles) {
+  const int id = blockIdx.y * gridDim.x + blockIdx.x;
+  const int tile_row = id % gridDim.y;
+  const int tile_col = (id / gridDim.y + tile_row) % gridDim.x;
+  via_shared<12, 12, 12, 12, T>(out, in, rows, cols, tile_row, tile_col);
 }
 
-KERNEL(few_persistent_blocks) {
-  const int across = (cols + 31) / 32;
-  for (int t = blockIdx.x; t < (rows + 31) / 32 * across; t += gridDim.x) {
-    move_tile<32, 32, 1, 256>(out, in, rows, cols, t / across * 32, t % across * 32);
+KERNEL(block_a_band) {
+  for (int tile_col = 0; tile_col * 48 < cols; ++tile_col) {
+    via_shared<48, 49, 16, 16, T>(out, in, rows, cols, blockIdx.y, tile_col);
     __syncthreads();
   }
 }
 
-KERNEL(xor_swizzle) {
-  __shared__ T tile[32][32];
-  const int top = blockIdx.x * 32;
-  const int left = blockIdx.y * 32;
+KERNEL(swap_in_shared) {
+  __shared__ T tile[16][16];
   const int x = threadIdx.x;
-  T held[8];
-#pragma unroll
-  for (int k = 0; k < 8; ++k)
-    held[k] = in[min(top + int(threadIdx.y) * 8 + k, rows - 1) * cols + min(left + x, cols - 1)];
-#pragma unroll
-  for (int k = 0; k < 8; ++k) tile[threadIdx.y * 8 + k][x ^ (threadIdx.y * 8 + k)] = held[k];
+  const int y = threadIdx.y;
+  const int r0 = blockIdx.y * 16;
+  const int c0 = blockIdx.x * 16;
+  tile[y][x] = INSIDE(r0 + y, c0 + x) ? IN(r0 + y, c0 + x) : T{};
   __syncthreads();
-  for (int y = threadIdx.y; y < 32; y += 4) {
-    if (top + x < rows && left + y < cols) out[(left + y) * rows + top + x] = tile[x][x ^ y];
+  if (x < y) {
+    const T below = tile[y][x];
+    tile[y][x] = tile[x][y];
+    tile[x][y] = below;
   }
-}
-
-KERNEL(first_wave_stores) {
-  __shared__ T tile[32][17];
-  const int top = blockIdx.x * 32;
-  const int left = blockIdx.y * 16;
-  const int y = threadIdx.x / 16;
-  const int x = threadIdx.x % 16;
-  if (top + y < rows && left + x < cols) tile[y][x] = in[(top + y) * cols + left + x];
   __syncthreads();
-  if (threadIdx.x >= 32 || top + threadIdx.x >= rows) return;
-  for (int k = 0; k < min(16, cols - left); ++k)
-    out[(left + k) * rows + top + threadIdx.x] = tile[threadIdx.x][k];
+  if (INSIDE(r0 + x, c0 + y)) OUT(r0 + x, c0 + y) = tile[y][x];
 }
 
-KERNEL(thread_a_row) {
-  const int row = thread_index();
-  if (row >= rows) return;
-  const int end = min(cols, int(blockIdx.y + 1) * 8192);
-  for (int col = blockIdx.y * 8192; col < end; ++col) MOVE(row, col);
-}
-
-KERNEL(column_segments) {
-  const int col = thread_index();
-  if (col >= cols) return;
-  const int end = min(rows, int(blockIdx.y + 1) * 500);
-  for (int row = blockIdx.y * 500; row < end; ++row) MOVE(row, col);
-}
-
-KERNEL(block_a_column) {
-  for (int row = threadIdx.x; row < rows; row += blockDim.x) MOVE(row, blockIdx.x);
-}
-
-KERNEL(tiny_blocks) {
-  const int row = blockIdx.x * 2 + threadIdx.y;
-  const int col = blockIdx.y * 4 + threadIdx.x;
-  if (row < rows && col < cols) MOVE(row, col);
-}
-
-KERNEL(huge_flat_blocks) {
-  const int row = blockIdx.x * 4 + threadIdx.y;
-  const int col = blockIdx.y * 256 + threadIdx.x;
-  if (row < rows && col < cols) MOVE(row, col);
-}
-
-KERNEL(cycle_formula) {
-  const size_t last = size_t(rows) * cols - 1;
-  const size_t i = thread_index();
-  if (i <= last) out[i == last ? last : i * rows % last] = in[i];
-}
-
-KERNEL(private_output_runs) {
-  const int first = thread_index() * 48;
-  int row = first % rows;
-  int col = first / rows;
-  for (int k = 0; k < 48 && col < cols; ++k) {
-    MOVE(row, col);
-    if (++row == rows) row = 0, ++col;
+KERNEL(leader_fills_tile) {
+  __shared__ T tile[16][17];
+  const int r0 = blockIdx.y * 16;
+  const int c0 = blockIdx.x * 16;
+  if (threadIdx.x == 0 && threadIdx.y == 0) {
+    for (int r = 0; r < min(16, rows - r0); ++r)
+      for (int c = 0; c < min(16, cols - c0); ++c) tile[r][c] = IN(r0 + r, c0 + c);
   }
+  __syncthreads();
+  const int row = r0 + threadIdx.x;
+  const int col = c0 + threadIdx.y;
+  if (INSIDE(row, col)) OUT(row, col) = tile[threadIdx.x][threadIdx.y];
 }
 
-KERNEL(hashed_order) {
-  const size_t count = size_t(rows) * cols;
-  if (thread_index() >= count) return;
-  constexpr size_t prime = 2654435761;
-  const int i = thread_index() * prime % count;
-  MOVE(i / cols, i % cols);
+KERNEL(naive_scatter) {
+  copy_cell(out, in, rows, cols, blockIdx.y * blockDim.y + threadIdx.y, global_id());
 }
 
-KERNEL(triangles_apart) {
-  const int row = blockIdx.x * 16 + threadIdx.y;
-  const int left = blockIdx.y * 16;
+KERNEL(gather_four_columns) {
+#pragma unroll
+  for (int k = 0; k < 4; ++k) copy_cell(out, in, rows, cols, global_id(), blockIdx.y * 4 + k);
+}
+
+KERNEL(register_squares) {
+  const int r0 = (blockIdx.y * blockDim.y + threadIdx.y) * 4;
+  const int c0 = global_id() * 4;
+  T square[4][4];
+#pragma unroll
+  for (int k = 0; k < 16; ++k)
+    square[k / 4][k % 4] = INSIDE(r0 + k / 4, c0 + k % 4) ? IN(r0 + k / 4, c0 + k % 4) : T{};
+#pragma unroll
+  for (int k = 0; k < 16; ++k)
+    if (INSIDE(r0 + k % 4, c0 + k / 4)) OUT(r0 + k % 4, c0 + k / 4) = square[k % 4][k / 4];
+}
+
+KERNEL(cache_blocks_as_on_a_cpu) {
+  const int across = (cols + 39) / 40;
+  const int r0 = global_id() / across * 40;
+  const int c0 = global_id() % across * 40;
+  for (int row = r0; row < min(rows, r0 + 40); ++row)
+    for (int col = c0; col < min(cols, c0 + 40); ++col) OUT(row, col) = IN(row, col);
+}
+
+KERNEL(wave_a_row) {
+  const int row = global_id() / 32;
   if (row >= rows) return;
-  if (threadIdx.x == 0) {
-    for (int col = left; col < min(left + int(threadIdx.y), cols); ++col) MOVE(row, col);
-  } else {
-    for (int col = min(left + 16, cols) - 1; col >= left + int(threadIdx.y); --col) MOVE(row, col);
-  }
+  for (int col = threadIdx.x % 32; col < cols; col += 32) OUT(row, col) = IN(row, col);
 }
 
-KERNEL(packed_stores) {
-  struct alignas(4 * sizeof(T)) Quad {
-    T cells[4];
+KERNEL(one_thread_blocks) {
+  const int first = blockIdx.x * 6;
+  for (int i = first; i < min(rows * cols, first + 6); ++i) out[i] = IN(i % rows, i / rows);
+}
+
+KERNEL(three_gathering_blocks) {
+  for (int i = global_id(); i < rows * cols; i += grid_size()) out[i] = IN(i % rows, i / rows);
+}
+
+KERNEL(input_share_a_thread) {
+  const int share = (rows * cols + grid_size() - 1) / grid_size();
+  const int end = min(rows * cols, (global_id() + 1) * share);
+  for (int i = global_id() * share; i < end; ++i) OUT(i / cols, i % cols) = in[i];
+}
+
+KERNEL(general_strides) {
+  const long long extents[] = {rows, cols};
+  const long long strides[] = {cols, 1};
+  long long rest = global_id();
+  long long source = 0;
+  for (int axis = 0; axis < 2; ++axis) {
+    source += rest % extents[axis] * strides[axis];
+    rest /= extents[axis];
+  }
+  if (rest == 0) out[global_id()] = in[source];
+}
+
+KERNEL(morton_order) {
+  int r = 0;
+  int c = 0;
+  for (int bit = 0; bit < 4; ++bit) {
+    c |= (threadIdx.x >> (2 * bit) & 1) << bit;
+    r |= (threadIdx.x >> (2 * bit + 1) & 1) << bit;
+  }
+  copy_cell(out, in, rows, cols, blockIdx.y * 16 + r, blockIdx.x * 16 + c);
+}
+
+KERNEL(wide_loads_scattered) {
+  struct alignas(16) Pack {
+    T cells[16 / sizeof(T)];
   };
-  const int count = rows * cols;
-  for (int first = thread_index() * 4; first < count; first += thread_count() * 4) {
-    if (first + 4 > count) {
-      for (int i = first; i < count; ++i) MOVE(i % rows, i / rows);
-      return;
-    }
-    Quad quad;
-    for (int k = 0; k < 4; ++k) quad.cells[k] = in[(first + k) % rows * cols + (first + k) / rows];
-    reinterpret_cast<Quad*>(out)[first / 4] = quad;
+  constexpr int width = 16 / sizeof(T);
+  const int packs = rows * cols / width;
+  for (int p = global_id(); p < packs; p += grid_size()) {
+    const Pack pack = reinterpret_cast<const Pack*>(in)[p];
+#pragma unroll
+    for (int k = 0; k < width; ++k)
+      OUT((p * width + k) / cols, (p * width + k) % cols) = pack.cells[k];
   }
+  const int tail = packs * width + global_id();
+  copy_cell(out, in, rows, cols, tail / cols, tail % cols);
 }
 
-KERNEL(byte_by_byte) {
-  const int cell = thread_index() / sizeof(T);
-  if (cell >= rows * cols) return;
-  const char* const from = reinterpret_cast<const char*>(in + cell % rows * cols + cell / rows);
-  reinterpret_cast<char*>(out)[thread_index()] = from[thread_index() % sizeof(T)];
+KERNEL(skewed_columns) {
+  const int row = global_id();
+  for (int step = blockIdx.y * 25; step < min(cols, int(blockIdx.y + 1) * 25); ++step)
+    copy_cell(out, in, rows, cols, row, (step + row) % cols);
 }
 
-KERNEL(rotated_by_shuffles) {
-  const int lane = threadIdx.x;
-  const int top = (blockIdx.x * blockDim.y + threadIdx.y) * 32;
-  const int left = blockIdx.y * 32;
-  if (top >= rows) return;
-  float column[32];
-  for (int k = 0; k < 32; ++k)
-    column[k] = in[min(top + k, rows - 1) * cols + min(left + lane, cols - 1)];
-  float row[32];
-  for (int k = 0; k < 32; ++k)
-    row[(lane + k) % 32] = __shfl_sync(~0U, column[(lane + 32 - k) % 32], (lane + k) % 32);
-  for (int k = 0; k < 32; ++k) {
-    if (top + lane < rows && left + k < cols) out[(left + k) * rows + top + lane] = row[k];
-  }
+KERNEL(small_grid_both_strides) {
+  for (int row = blockIdx.y * blockDim.y + threadIdx.y; row < rows; row += gridDim.y * blockDim.y)
+    for (int col = global_id(); col < cols; col += grid_size()) OUT(row, col) = IN(row, col);
 }
 
-KERNEL(handful_of_blocks) {
-  for (int i = thread_index(); i < rows * cols; i += thread_count()) MOVE(i / cols, i % cols);
+dim3 squares(const auto& p, int side) {
+  return dim3(ceil_div(p.cols, side), ceil_div(p.rows, side));
 }
 
-template <class T>
-__global__ void piece_by_piece(T* out, const T* in, int rows, int cols, int first) {
-  const int i = first + thread_index();
-  if (i < rows * cols) MOVE(i % rows, i / rows);
-}
-
-dim3 tiles(const auto& p, int height, int width) {
+dim3 rows_first(const auto& p, int height, int width) {
   return dim3(ceil_div(p.rows, height), ceil_div(p.cols, width));
 }
 
-size_t runs(const auto& p, size_t length) { return ceil_div(p.rows * p.cols, length); }
+size_t flat(const auto& p, size_t cells) { return ceil_div(p.rows * p.cols, cells); }
 
 }  // namespace
 
@@ -214,34 +221,23 @@ size_t runs(const auto& p, size_t length) { return ceil_div(p.rows * p.cols, len
   }                                                                        \
   KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #grid)
 
-TRANSPOSE(padded_tile, tiles(p, 64, 64), 256);
-TRANSPOSE(unpadded_wide_tile, tiles(p, 32, 128), 512);
-TRANSPOSE(one_wave_large_tile, tiles(p, 96, 96), 32);
-TRANSPOSE(few_persistent_blocks, 20, 256);
-TRANSPOSE(xor_swizzle, tiles(p, 32, 32), 32, 4);
-TRANSPOSE(first_wave_stores, tiles(p, 32, 16), 512);
-TRANSPOSE(thread_a_row, tiles(p, 64, 8192), 64);
-TRANSPOSE(column_segments, dim3(ceil_div(p.cols, 128), ceil_div(p.rows, 500)), 128);
-TRANSPOSE(block_a_column, p.cols, 192);
-TRANSPOSE(tiny_blocks, tiles(p, 2, 4), 4, 2);
-TRANSPOSE(huge_flat_blocks, tiles(p, 4, 256), 256, 4);
-TRANSPOSE(cycle_formula, runs(p, 256), 256);
-TRANSPOSE(private_output_runs, runs(p, 48 * 128), 128);
-TRANSPOSE(hashed_order, runs(p, 512), 512);
-TRANSPOSE(triangles_apart, tiles(p, 16, 16), 2, 16);
-TRANSPOSE(packed_stores, 1320, 256);
-TRANSPOSE(byte_by_byte, runs(p, 256 / sizeof(T)), 256);
-TRANSPOSE(rotated_by_shuffles, tiles(p, 128, 32), 32, 4);
-TRANSPOSE(handful_of_blocks, 8, 1024);
-
-#undef TRANSPOSE
-#define TRANSPOSE(name, blocks, threads)                                           \
-  template <class T>                                                               \
-    requires std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t>           \
-  static void launch_##name(const kstudy::Transpose<T>& p, kstudy::Gpu&) {         \
-    for (size_t first = 0; first < p.rows * p.cols; first += (blocks) * (threads)) \
-      (name)<<<(blocks), (threads)>>>(p.out, p.in, p.rows, p.cols, first);         \
-  }                                                                                \
-  KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #blocks)
-
-TRANSPOSE(piece_by_piece, 200, 256);
+TRANSPOSE(textbook_tile, squares(p, 32), 32, 8);
+TRANSPOSE(large_tile_of_words, squares(p, 64), 32, 16);
+TRANSPOSE(full_block_unpadded, squares(p, 32), 32, 32);
+TRANSPOSE(diagonal_small_tiles, squares(p, 12), 12, 12);
+TRANSPOSE(block_a_band, dim3(1, ceil_div(p.rows, 48)), 16, 16);
+TRANSPOSE(swap_in_shared, squares(p, 16), 16, 16);
+TRANSPOSE(leader_fills_tile, squares(p, 16), 16, 16);
+TRANSPOSE(naive_scatter, squares(p, 32), 32, 32);
+TRANSPOSE(gather_four_columns, rows_first(p, 128, 4), 128);
+TRANSPOSE(register_squares, squares(p, 64), 16, 16);
+TRANSPOSE(cache_blocks_as_on_a_cpu, ceil_div(ceil_div(p.rows, 40) * ceil_div(p.cols, 40), 64), 64);
+TRANSPOSE(wave_a_row, ceil_div(p.rows, 8), 256);
+TRANSPOSE(one_thread_blocks, flat(p, 6), 1);
+TRANSPOSE(three_gathering_blocks, 3, 768);
+TRANSPOSE(input_share_a_thread, 128, 128);
+TRANSPOSE(general_strides, flat(p, 128), 128);
+TRANSPOSE(morton_order, squares(p, 16), 256);
+TRANSPOSE(wide_loads_scattered, 1024, 256);
+TRANSPOSE(skewed_columns, rows_first(p, 96, 25), 96);
+TRANSPOSE(small_grid_both_strides, dim3(4, 8), 16, 16);
