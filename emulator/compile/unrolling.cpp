@@ -69,7 +69,7 @@ bool is_compared(const llvm::Value& value, int depth) {
 }
 
 // The compiler unrolls a loop if it can work out the number of turns before the first. So a step
-// that is not a constant must be signed, since an unsigned counter might wrap.
+// that is not a constant must be added and signed, since an unsigned counter might wrap.
 unsigned turns_for_counter(const llvm::PHINode& counter, const llvm::Loop& loop) {
   const auto* next =
       llvm::dyn_cast<llvm::Instruction>(counter.getIncomingValueForBlock(loop.getLoopLatch()));
@@ -82,7 +82,7 @@ unsigned turns_for_counter(const llvm::PHINode& counter, const llvm::Loop& loop)
       llvm::dyn_cast<llvm::ConstantInt>(next->getOperand(next->getNumOperands() - 1));
   const bool is_signed = llvm::isa<llvm::BinaryOperator>(next) && next->hasNoSignedWrap();
   if (step != nullptr) return is_signed || step->isOne() ? most_turns : usual_turns;
-  return is_signed ? usual_turns : 1;
+  return is_signed && next->getOpcode() == llvm::Instruction::Add ? usual_turns : 1;
 }
 
 // Whether the compiler can tell before the first turn when it will change.

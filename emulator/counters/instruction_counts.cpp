@@ -8,11 +8,14 @@
 namespace kstudy::emulator {
 namespace {
 
+constexpr std::uint32_t largest_copied_argument = 128;  // bytes, as seen with nvcc 13
+
 // What the compiler knows of a value.
 struct Knowledge {
   std::size_t depth = 0;  // of the innermost loop in which it changes
   bool is_constant = false;
-  bool is_picked_bytes = false;  // of other values, by shifts and masks
+  bool is_picked_bytes = false;      // of other values, by shifts and masks
+  std::uint32_t argument_bytes = 0;  // of the struct argument into which it points
 };
 
 struct OpenLoop {
@@ -38,7 +41,11 @@ class Counting {
  private:
   Knowledge known(Operand operand) const {
     if (!is_constant(operand)) return registers_[number_of(operand)];
-    const Constant::Base base = kernel_.constants[number_of(operand)].base;
+    const auto [base, index, value] = kernel_.constants[number_of(operand)];
+    if (base == Constant::Base::parameters) {
+      const auto next = std::ranges::upper_bound(kernel_.parameters, value, {}, &Parameter::offset);
+      return {.is_constant = true, .argument_bytes = std::prev(next)->bytes};
+    }
     return {0, base == Constant::Base::zero || base == Constant::Base::variable};
   }
 
@@ -108,7 +115,8 @@ class Counting {
           std::array{known(instruction.a), known(instruction.b), known(instruction.c)};
       const std::optional<float> moved = byte_move(instruction);
       result = {std::max({a.depth, b.depth, c.depth}),
-                a.is_constant && b.is_constant && c.is_constant, moved.has_value()};
+                a.is_constant && b.is_constant && c.is_constant, moved.has_value(),
+                std::max(a.argument_bytes, b.argument_bytes)};
       count = result.is_constant ? 0 : moved.value_or(arithmetic(instruction));
     } else if (instruction.opcode < Opcode::load || instruction.opcode == Opcode::pad) {
       // The emulator's own checks, and indices that are read only once.
@@ -134,7 +142,10 @@ class Counting {
       count /= open_.back().unrolling.turns;
     const bool is_hoisted = instruction.opcode < Opcode::load && result.depth < open_.size();
     counts_[is_hoisted ? open_[result.depth].entry : at].count += count;
-    counts_[at].has_known_address = known(instruction.a).is_constant;
+    const Knowledge address = known(instruction.a);
+    counts_[at].has_known_address = address.is_constant;
+    if (!address.is_constant && address.argument_bytes <= largest_copied_argument)
+      counts_[at].copied_bytes = address.argument_bytes;
     for (const Operand operand : {instruction.result, instruction.second_result}) {
       if (!is_constant(operand)) registers_[number_of(operand)] = result;
     }

@@ -12,6 +12,8 @@ namespace kstudy::emulator {
 struct Compiled {
   float count = 0;                 // of the instructions left in its place
   bool has_known_address = false;  // so a local array can stay in registers
+  // To index a small struct argument by a variable, each thread first copies it to local memory.
+  std::uint32_t copied_bytes = 0;
 };
 
 std::vector<Compiled> instruction_counts(const Kernel& kernel);

@@ -20,10 +20,6 @@ void count_traffic(Traffic& traffic, const GlobalCost& cost, std::uint64_t times
   traffic += {times, cost.sectors * times, cost.ideal_sectors * times};
 }
 
-double memory_bytes_of(unsigned lines, unsigned sectors) {
-  return std::max<double>(sectors * sector_bytes, lines * figures::least_bytes_a_line);
-}
-
 double l2_write_time(const GlobalCost& cost) {
   const unsigned masks = std::min(cost.partial_sectors, cost.lines);
   return cost.sectors * figures::l2_sector_write + masks * figures::l2_partial_write;
@@ -112,6 +108,12 @@ void KernelTally::count_access(const WaveTally& wave, const AddressedRequest& ac
   }
   const Addresses lanes(storage.data(), count);
   if (access.space == Space::constant || access.space == Space::read_only) {
+    const double copied = instruction_counts_[running_ - kernel->code.data()].copied_bytes;
+    if (copied != 0 && !std::exchange(wave.timeline.has_copied_argument, true)) {
+      places[request.place].buffer = &local_;
+      charge(wave, request.place, Limit::l2_cache,
+             copied * count / sector_bytes * figures::l2_sector_write);
+    }
     const unsigned addresses = global_cost(lanes, request.bytes).addresses;
     if (addresses == 1) return;
     return charge(wave, request.place, Limit::constant_reads, addresses * figures::constant_read);
@@ -187,15 +189,17 @@ void KernelTally::count_shared(const WaveTally& wave, const Request& request, Ad
 }
 
 void KernelTally::note_use(const WaveTally& wave, const AddressedRequest& access,
-                           const GlobalCost& cost, Addresses lanes) {
-  sectors_asked_ += cost.sectors;
+                           const GlobalCost& cost, Addresses lanes) const {
   access.buffer->used += cost.addresses * access.request.bytes * wave.weight();
   access.buffer->sweeps.add(
       lanes, cost,
       {.stretch = wave.block.number - wave.block.serial,
-       .wave = wave.block.serial * most_lanes + access.request.wave,
+       .block = wave.block.serial,
+       .progress = wave.timeline.sectors_asked += cost.sectors,
        .resident_waves = occupancy.resident_blocks() * occupancy.block_waves(),
-       .sectors_so_far = sectors_asked_});
+       .weight = wave.weight(),
+       .bytes = access.request.bytes,
+       .stores = access.request.use != Use::read});
 }
 
 void KernelTally::count_load(const WaveTally& wave, const AddressedRequest& access,
@@ -258,9 +262,6 @@ void KernelTally::count_write(const WaveTally& wave, const AddressedRequest& acc
   const bool to_host = access.space == Space::pinned;
   (to_host ? host_bytes_[1] : access.buffer->written) += bytes;
   place.blame[to_host ? Limit::host_link : Limit::memory] += bytes;
-  if (cost.partial_sectors == cost.sectors) {
-    access.buffer->refills += 2 * memory_bytes_of(cost.lines, cost.sectors) * wave.weight() - bytes;
-  }
   wave.timeline.store();
   if (request.use == Use::write) return count_traffic(place.counts.stores, cost, parts(wave));
   add_step(wave, request.place, figures::l2_latency);
@@ -356,7 +357,7 @@ void KernelTally::complete() {
   }
   const double factor = std::max(1.0, largest->size / std::max(largest->used, 1.0));
   const auto scale = [&](auto&... figures) { ((figures *= factor), ...); };
-  for (BufferTraffic* buffer : buffers) scale(buffer->read, buffer->written, buffer->refills);
+  for (BufferTraffic* buffer : buffers) scale(buffer->read, buffer->written, buffer->repeats);
   for (PlaceTally& place : places) {
     for_each_count(place.counts, [&](const char*, auto& count) { scale(count); });
   }

@@ -84,7 +84,7 @@ class KernelTally {
   void count_local(const WaveTally& wave, const AddressedRequest& access);
   void count_shared(const WaveTally& wave, const Request& request, Addresses lanes);
   void note_use(const WaveTally& wave, const AddressedRequest& access, const GlobalCost& cost,
-                Addresses lanes);
+                Addresses lanes) const;
   void count_load(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
   void count_write(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
   void count_contention(const WaveTally& wave, const AddressedRequest& access,
@@ -99,7 +99,6 @@ class KernelTally {
   std::uintptr_t last_stored_sector_ = 0;  // unless a load has come since
   BufferTraffic local_{"local memory"};
   std::uint64_t blocks_begun_ = 0;
-  double sectors_asked_ = 0;
   bool has_work_queue_ = false;  // so the first block does the work of all
   bool is_incomplete_ = false;
   std::array<double, 2> host_bytes_{};  // loaded and stored

@@ -63,9 +63,13 @@ Work Tally::end_kernel() {
   if (!kernel_) return {};
   KernelTally& running = *kernel_;
   running.complete();
+  double competing = 0;
+  for (const auto& [start, buffer] : buffers_) {
+    if (buffer.traffic.needs_the_cache()) competing += buffer.traffic.size;
+  }
   double memory_bytes = 0;
   for (auto& [start, buffer] : buffers_) {
-    const double bytes = buffer.traffic.end_kernel();
+    const double bytes = buffer.traffic.end_kernel(competing);
     add(buffer.account, bytes, [&] { return describe(running, Limit::memory, &buffer.traffic); });
     memory_bytes += bytes;
   }

@@ -23,6 +23,8 @@ class Timeline {
   // The address of its last atomic on global memory, and when that started.
   std::uintptr_t last_atomic = 0;
   double last_atomic_time = 0;
+  double sectors_asked = 0;
+  bool has_copied_argument = false;
   // Where its last load and store of shared memory ended, if the next could join them.
   std::array<std::uintptr_t, 2> shared_ends{};
 

@@ -81,13 +81,21 @@ __global__ void rotate_locally(Problem p, unsigned step) {
 
 __global__ void tally_doubles(double* totals) { atomicAdd(totals + threadIdx.x % 32, 1.0); }
 
+// Each thread returns to its sectors only after all resident ones have touched 64 others.
+__global__ void private_runs(Problem p) {
+  const std::size_t first = (blockIdx.x * 256 + threadIdx.x) * 32;
+  for (int k = 0; k < 32; ++k) p.out[first + k] = p.in[first + k];
+}
+
+template <unsigned Length>
 struct Table {
-  unsigned steps[200];
+  unsigned steps[Length];
 };
 
-__global__ void by_table(Problem p, Table table) {
+template <unsigned Length>
+__global__ void by_table(Problem p, Table<Length> table) {
   const auto step = [&](unsigned k) { return k % 2 == 0 ? table.steps[k] : table.steps[0]; };
-  const std::size_t i = blockIdx.x * 256 + threadIdx.x + step(blockIdx.x % 200);
+  const std::size_t i = blockIdx.x * 256 + threadIdx.x + step(blockIdx.x % Length);
   p.out[i] = p.in[i];
 }
 
@@ -124,5 +132,7 @@ VARIANT(plain_turns, add_by_turns<false><<<1, 32>>>(p));
 VARIANT(shuffling_turns, add_by_turns<true><<<1, 32>>>(p));
 VARIANT(one_local_index, rotate_locally<<<p.rows / 256, 256>>>(p, 0));
 VARIANT(many_local_indices, rotate_locally<<<p.rows / 256, 256>>>(p, 1));
-VARIANT(large_argument, by_table<<<p.rows / 8, 256>>>(p, Table{}));
+VARIANT(large_argument, by_table<<<p.rows / 8, 256>>>(p, Table<200>{}));
+VARIANT(small_argument, by_table<<<p.rows / 8, 256>>>(p, Table<32>{}));
+VARIANT(runs, private_runs<<<p.rows / 256, 256>>>(p));
 VARIANT(byte_moves, stir_bytes<<<p.rows / 8, 256>>>(p));

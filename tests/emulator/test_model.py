@@ -27,6 +27,17 @@ def test_sectors_that_leave_the_cache_between_sweeps_cross_again(results):
     assert limit["figure"] > 8 * BYTES  # each of a sector's 8 floats fetches it
 
 
+def test_sectors_that_a_thread_returns_to_late_cross_again(results):
+    limit = results["runs"]["counters"]["bottlenecks"][0]
+    assert limit["limit"] == "memory"
+    assert limit["figure"] > 8 * BYTES
+
+
+def test_a_small_argument_that_a_variable_indexes_is_copied_by_each_thread(results):
+    assert cost(results["small_argument"]) > 3 * cost(results["large_argument"])
+    assert "local memory: line" in results["small_argument"]["explanation"]
+
+
 def test_a_wait_by_the_host_takes_time(results):
     assert 5 < cost(results["waits"]) - cost(results["plain"]) < 10
 
