@@ -16,94 +16,106 @@ __device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ int grid_size() { return gridDim.x * blockDim.x; }
 __device__ float load(const float* in, int i, int n) { return i < n ? in[i] : 0; }
 
-__device__ float wave_sum(float value, int lanes = 32) {
-  for (int gap = lanes / 2; gap > 0; gap /= 2) value += __shfl_down_sync(~0U, value, gap, lanes);
+__device__ float butterfly_sum(float value) {
+  for (int mask = 1; mask < 32; mask *= 2) value += __shfl_xor_sync(~0U, value, mask, 32);
   return value;
 }
 
 // Only thread 0 gets the sum.
-__device__ float block_sum(float value) {
-  __shared__ float waves[32];
-  value = wave_sum(value);
-  if (threadIdx.x % 32 == 0) waves[threadIdx.x / 32] = value;
+__device__ float block_total(float value) {
+  __shared__ float of_wave[32];
+  value = butterfly_sum(value);
+  if (threadIdx.x % 32 == 0) of_wave[threadIdx.x / 32] = value;
   __syncthreads();
-  return threadIdx.x < 32 ? wave_sum(load(waves, threadIdx.x, blockDim.x / 32)) : 0;
+  if (threadIdx.x == 0)
+    for (unsigned wave = 1; wave < blockDim.x / 32; ++wave) value += of_wave[wave];
+  return value;
 }
 
-__device__ void finish(float* out, float value) {
-  value = block_sum(value);
+__device__ void store_total(float* out, float value) {
+  value = block_total(value);
   if (threadIdx.x == 0) out[blockIdx.x] = value;
 }
 
-KERNEL(vector_tiles) {
-  const int base = blockIdx.x * 8192;
+template <class Sum>
+__device__ Sum strided_sum(const float* in, int first, int end, int stride) {
+  Sum sum = 0;
+  for (int i = first; i < end; i += stride) sum += in[i];
+  return sum;
+}
+
+KERNEL(tree_then_shuffles) {
+  __shared__ float partial[512];
   float sum = 0;
-  if (base + 8192 <= n) {
 #pragma unroll
-    for (int k = 0; k < 8; ++k) {
-      const float4 v = reinterpret_cast<const float4*>(in + base)[k * 256 + threadIdx.x];
-      sum += v.x + v.y + v.z + v.w;
-    }
-  } else {
-    for (int i = base + threadIdx.x; i < n; i += 256) sum += in[i];
-  }
-  finish(out, sum);
-}
-
-KERNEL(modulo_tree) {
-  __shared__ float partial[1024];
-  partial[threadIdx.x] = load(in, global_id(), n);
-  for (unsigned step = 1; step < blockDim.x; step *= 2) {
+  for (int k = 0; k < 12; ++k) sum += load(in, (blockIdx.x * 12 + k) * 512 + threadIdx.x, n);
+  partial[threadIdx.x] = sum;
+  for (int half = 256; half >= 32; half /= 2) {
     __syncthreads();
-    if (threadIdx.x % (2 * step) == 0) partial[threadIdx.x] += partial[threadIdx.x + step];
+    if (threadIdx.x < half) partial[threadIdx.x] = sum += partial[threadIdx.x + half];
   }
-  if (threadIdx.x == 0) out[blockIdx.x] = partial[0];
+  if (threadIdx.x < 32) sum = butterfly_sum(sum);
+  if (threadIdx.x == 0) out[blockIdx.x] = sum;
 }
 
-KERNEL(halving_tree_of_doubles) {
-  __shared__ double partial[128];
-  const int i = blockIdx.x * 256 + threadIdx.x;
-  partial[threadIdx.x] = double{load(in, i, n)} + load(in, i + 128, n);
-  for (int active = blockDim.x / 2; active > 0; active /= 2) {
+KERNEL(upsweep) {
+  __shared__ float tree[1024];
+  for (int k = 0; k < 2; ++k) tree[2 * threadIdx.x + k] = load(in, 2 * global_id() + k, n);
+  for (int gap = 1; gap < 1024; gap *= 2) {
     __syncthreads();
-    if (threadIdx.x < active) partial[threadIdx.x] += partial[threadIdx.x + active];
+    const int right = 2 * gap * (threadIdx.x + 1) - 1;
+    if (right < 1024) tree[right] += tree[right - gap];
   }
-  if (threadIdx.x == 0) out[blockIdx.x] = partial[0];
+  if (threadIdx.x == 0) out[blockIdx.x] = tree[1023];
 }
 
-KERNEL(staged_rows) {
-  __shared__ float stage[96 * 64];
-  for (int k = threadIdx.x; k < 96 * 64; k += 96) stage[k] = load(in, blockIdx.x * 96 * 64 + k, n);
+KERNEL(last_of_a_scan) {
+  __shared__ float prefix[384];
+  prefix[threadIdx.x] = load(in, global_id(), n);
+  for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
+    __syncthreads();
+    const float before = threadIdx.x >= gap ? prefix[threadIdx.x - gap] : 0;
+    __syncthreads();
+    prefix[threadIdx.x] += before;
+  }
+  if (threadIdx.x == blockDim.x - 1) out[blockIdx.x] = prefix[threadIdx.x];
+}
+
+KERNEL(leader_adds_tile) {
+  __shared__ float tile[1024];
+  tile[threadIdx.x] = load(in, global_id(), n);
   __syncthreads();
-  float sum = 0;
-  for (int k = 0; k < 64; ++k) sum += stage[threadIdx.x * 64 + k];
-  finish(out, sum);
+  if (threadIdx.x == 0) out[blockIdx.x] = strided_sum<double>(tile, 0, blockDim.x, 1);
 }
 
-KERNEL(one_thread_blocks) {
-  float sum = 0;
-  for (int i = blockIdx.x * 100; i < min(n, int(blockIdx.x + 1) * 100); ++i) sum += in[i];
-  out[blockIdx.x] = sum;
+KERNEL(one_wave_blocks) {
+  const float sum = butterfly_sum(load(in, global_id(), n));
+  if (threadIdx.x == 0) out[blockIdx.x] = sum;
 }
 
-KERNEL(neighbours_in_threes) {
-  const int i = global_id() * 3;
-  if (i < n) out[global_id()] = in[i] + load(in, i + 1, n) + load(in, i + 2, n);
+KERNEL(fold_in_half) {
+  const int half = (n + 1) / 2;
+  if (global_id() < half) out[global_id()] = in[global_id()] + load(in, global_id() + half, n);
 }
 
-KERNEL(thread_a_page) {
-  const int first = global_id() * 1024;
-  if (first >= n) return;
-  float sum = 0;
-  for (int i = first; i < min(n, first + 1024); ++i) sum += in[i];
-  out[global_id()] = sum;
+KERNEL(pairwise_in_private_array) {
+  if (global_id() * 80 >= n) return;
+  float terms[80];
+  int count = min(80, n - global_id() * 80);
+  for (int k = 0; k < count; ++k) terms[k] = in[global_id() * 80 + k];
+  for (; count > 1; count = (count + 1) / 2)
+    for (int k = 0; 2 * k < count; ++k) terms[k] = terms[2 * k] + load(terms, 2 * k + 1, count);
+  out[global_id()] = terms[0];
 }
 
-KERNEL(broadcast_each_lane) {
-  const float mine = load(in, global_id(), n);
-  float sum = 0;
-  for (int lane = 0; lane < 32; ++lane) sum += __shfl_sync(~0U, mine, lane);
-  finish(out, threadIdx.x % 32 == 0 ? sum : 0);
+KERNEL(threads_take_turns) {
+  __shared__ float total;
+  const float mine = load(in, 2 * global_id(), n) + load(in, 2 * global_id() + 1, n);
+  for (unsigned turn = 0; turn < blockDim.x; ++turn) {
+    if (threadIdx.x == turn) total = turn == 0 ? mine : total + mine;
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) out[blockIdx.x] = total;
 }
 
 // Launches `Kernel` until one value is left. A block leaves `Sums` sums, each of `Terms` values.
@@ -118,113 +130,98 @@ void repeated(const Problem& p, Gpu& gpu) {
   }
 }
 
-KERNEL(four_accumulators) {
-  float sums[4] = {};
-  for (int i = global_id(); i < n; i += 4 * grid_size()) {
-#pragma unroll
-    for (int k = 0; k < 4; ++k) sums[k] += load(in, i + k * grid_size(), n);
+KERNEL(float4_grid_stride) {
+  float sum = load(in, n / 4 * 4 + global_id(), n);
+  for (int i = global_id(); i < n / 4; i += grid_size()) {
+    const float4 v = reinterpret_cast<const float4*>(in)[i];
+    sum += (v.x + v.y) + (v.z + v.w);
   }
-  finish(out, (sums[0] + sums[1]) + (sums[2] + sums[3]));
+  store_total(out, sum);
 }
 
-KERNEL(slab_a_block) {
-  const int length = (n + gridDim.x - 1) / gridDim.x;
-  const int end = min(n, int(blockIdx.x + 1) * length);
-  double sum = 0;
-  for (int i = blockIdx.x * length + threadIdx.x; i < end; i += blockDim.x) sum += in[i];
-  finish(out, sum);
-}
-
-KERNEL(tree_every_tile) {
-  __shared__ float tile[256];
-  double sum = 0;
-  for (int base = blockIdx.x * 256; base < n; base += grid_size()) {
-    tile[threadIdx.x] = load(in, base + threadIdx.x, n);
-    for (int active = 128; active > 0; active /= 2) {
-      __syncthreads();
-      if (threadIdx.x < active) tile[threadIdx.x] += tile[threadIdx.x + active];
-    }
-    if (threadIdx.x == 0) sum += tile[0];
-    __syncthreads();
-  }
-  if (threadIdx.x == 0) out[blockIdx.x] = sum;
-}
-
-KERNEL(bins_by_exponent) {
-  float bins[64] = {};
-  for (int i = global_id(); i < n; i += grid_size())
-    bins[(__float_as_uint(in[i]) >> 25) % 64] += in[i];
+KERNEL(compensated) {
   float sum = 0;
-  for (const float bin : bins) sum += bin;
-  finish(out, sum);
+  float lost = 0;
+  for (int i = global_id(); i < n; i += grid_size()) {
+    const float term = in[i] - lost;
+    const float next = sum + term;
+    lost = (next - sum) - term;
+    sum = next;
+  }
+  store_total(out, sum);
 }
 
-KERNEL(odd_lanes_go_backwards) {
-  float sum = 0;
-  if (threadIdx.x % 2 == 0) {
-    for (int i = global_id() / 2; i < n / 2; i += grid_size() / 2) sum += in[i];
-  } else {
-    for (int i = n - 1 - global_id() / 2; i >= n / 2; i -= grid_size() / 2) sum += in[i];
-  }
-  finish(out, sum);
+KERNEL(static_schedule) {
+  const int share = (n + grid_size() - 1) / grid_size();
+  const int first = global_id() * share;
+  store_total(out, strided_sum<double>(in, first, min(n, first + share), 1));
+}
+
+KERNEL(lone_block) { store_total(out, strided_sum<double>(in, threadIdx.x, n, blockDim.x)); }
+
+KERNEL(shared_row_a_thread) {
+  __shared__ float slots[128][16];
+  for (float& slot : slots[threadIdx.x]) slot = 0;
+  for (int i = global_id(), k = 0; i < n; i += grid_size(), ++k)
+    slots[threadIdx.x][k % 16] += in[i];
+  store_total(out, strided_sum<float>(slots[threadIdx.x], 0, 16, 1));
+}
+
+KERNEL(swapped_thread_and_block) {
+  store_total(out, strided_sum<float>(in, threadIdx.x * gridDim.x + blockIdx.x, n, grid_size()));
 }
 
 template <auto Kernel, int Blocks, int Threads>
 void two_passes(const Problem& p, Gpu& gpu) {
-  float* const partials = gpu.scratch<float>(Blocks);
+  float* const partials = Blocks == 1 ? p.out : gpu.scratch<float>(Blocks);
   Kernel<<<Blocks, Threads>>>(p.in, partials, p.count);
-  four_accumulators<<<1, 256>>>(partials, p.out, Blocks);
+  if (Blocks > 1) lone_block<<<1, 128>>>(partials, p.out, Blocks);
 }
 
 // These add to buckets that start at zero.
 #define BUCKET_KERNEL(name) __global__ void name(const float* in, double* buckets, int n)
 
-BUCKET_KERNEL(atomic_a_block) {
-  const float sum = block_sum(load(in, global_id(), n));
-  if (threadIdx.x == 0) atomicAdd(buckets, double{sum});
+__device__ float my_terms(const float* in, int n, int terms) {
+  const int first = blockIdx.x * blockDim.x * terms;
+  return strided_sum<float>(in, first + threadIdx.x, min(n, int(first + blockDim.x * terms)),
+                            blockDim.x);
 }
 
-BUCKET_KERNEL(atomic_an_octet) {
-  const float sum = wave_sum(load(in, global_id(), n), 8);
-  if (threadIdx.x % 8 == 0) atomicAdd(buckets + blockIdx.x % 2, double{sum});
+BUCKET_KERNEL(atomic_a_wave) {
+  const float sum = butterfly_sum(my_terms(in, n, 4));
+  if (threadIdx.x % 32 == 0) atomicAdd(buckets, double{sum});
 }
 
-BUCKET_KERNEL(scatter_to_buckets) {
-  if (global_id() < n) atomicAdd(buckets + global_id() % 1000, double{in[global_id()]});
+BUCKET_KERNEL(atomic_a_thread) { atomicAdd(buckets, double{my_terms(in, n, 10)}); }
+
+BUCKET_KERNEL(atomics_to_own_bucket) {
+  if (global_id() < n) atomicAdd(buckets + blockIdx.x % 4096, double{in[global_id()]});
 }
 
-BUCKET_KERNEL(shared_histogram) {
-  __shared__ float slots[32];
-  if (threadIdx.x < 32) slots[threadIdx.x] = 0;
+BUCKET_KERNEL(one_shared_total) {
+  __shared__ float total;
+  if (threadIdx.x == 0) total = 0;
   __syncthreads();
-  for (int i = global_id(); i < n; i += grid_size()) atomicAdd(&slots[threadIdx.x / 8], in[i]);
+  atomicAdd(&total, my_terms(in, n, 6));
   __syncthreads();
-  if (threadIdx.x < 32) atomicAdd(buckets + threadIdx.x, double{slots[threadIdx.x]});
+  if (threadIdx.x == 0) atomicAdd(buckets + blockIdx.x % 64, double{total});
 }
 
-BUCKET_KERNEL(running_total_in_memory) {
-  for (int i = global_id(); i < n; i += grid_size()) buckets[global_id()] += in[i];
+BUCKET_KERNEL(column_totals_by_batch) {
+  buckets[global_id()] += strided_sum<float>(in, global_id(), n, grid_size());
 }
 
-BUCKET_KERNEL(wave_a_row) {
-  const int first = global_id() / 32 * 750;
-  float sum = 0;
-  for (int i = first + threadIdx.x % 32; i < min(n, first + 750); i += 32) sum += in[i];
-  sum = wave_sum(sum);
-  if (threadIdx.x % 32 == 0) atomicAdd(buckets + threadIdx.x / 32, double{sum});
-}
-
-BUCKET_KERNEL(launch_a_batch) {
-  float sum = 0;
-  for (int i = global_id(); i < n; i += grid_size()) sum += in[i];
-  sum = block_sum(sum);
-  if (threadIdx.x == 0) buckets[blockIdx.x] += sum;
+BUCKET_KERNEL(quarter_wave_a_record) {
+  const int first = global_id() / 8 * 300;
+  float sum = strided_sum<float>(in, first + threadIdx.x % 8, min(n, first + 300), 8);
+  for (int gap = 4; gap > 0; gap /= 2) sum += __shfl_down_sync(~0U, sum, gap, 8);
+  if (threadIdx.x % 8 == 0) atomicAdd(buckets + global_id() / 8 % 512, double{sum});
 }
 
 __global__ void add_buckets(const double* buckets, float* out, int n) {
   double sum = 0;
   for (int i = threadIdx.x; i < n; i += blockDim.x) sum += buckets[i];
-  finish(out, sum);
+  store_total(out, sum);
 }
 
 // A block takes `Terms` values, and a launch `Batch`.
@@ -245,23 +242,23 @@ void bucketed(const Problem& p, Gpu& gpu) {
   KSTUDY_VARIANT(reduction, unseen_##name, (launch<name, __VA_ARGS__>), #__VA_ARGS__, \
                  kstudy::nondeterministic)
 
-SUM(vector_tiles, repeated, 256, 8192);
-SUM(modulo_tree, repeated, 1024, 1024);
-SUM(halving_tree_of_doubles, repeated, 128, 256);
-SUM(staged_rows, repeated, 96, 6144);
-SUM(one_thread_blocks, repeated, 1, 100);
-SUM(neighbours_in_threes, repeated, 256, 3, 256);
-SUM(thread_a_page, repeated, 128, 1024, 128);
-SUM(broadcast_each_lane, repeated, 160, 160);
-SUM(four_accumulators, two_passes, 1056, 256);
-SUM(slab_a_block, two_passes, 6, 256);
-SUM(tree_every_tile, two_passes, 48, 256);
-SUM(bins_by_exponent, two_passes, 300, 256);
-SUM(odd_lanes_go_backwards, two_passes, 100, 128);
-SUM(atomic_a_block, bucketed, 64, 64, 1);
-SUM(atomic_an_octet, bucketed, 256, 256, 2);
-SUM(scatter_to_buckets, bucketed, 512, 512, 1000);
-SUM(shared_histogram, bucketed, 256, 4096, 32);
-SUM(running_total_in_memory, bucketed, 256, 65536, 16384, 4194304);
-SUM(wave_a_row, bucketed, 256, 6000, 8);
-SUM(launch_a_batch, bucketed, 256, 2000, 50, 100000);
+SUM(tree_then_shuffles, repeated, 512, 6144);
+SUM(upsweep, repeated, 512, 1024);
+SUM(last_of_a_scan, repeated, 384, 384);
+SUM(leader_adds_tile, repeated, 1024, 1024);
+SUM(one_wave_blocks, repeated, 32, 32);
+SUM(fold_in_half, repeated, 512, 2, 512);
+SUM(pairwise_in_private_array, repeated, 64, 80, 64);
+SUM(threads_take_turns, repeated, 64, 128);
+SUM(float4_grid_stride, two_passes, 528, 512);
+SUM(compensated, two_passes, 20, 128);
+SUM(static_schedule, two_passes, 64, 512);
+SUM(lone_block, two_passes, 1, 1024);
+SUM(shared_row_a_thread, two_passes, 240, 128);
+SUM(swapped_thread_and_block, two_passes, 1000, 256);
+SUM(atomic_a_wave, bucketed, 256, 1024, 1);
+SUM(atomic_a_thread, bucketed, 128, 1280, 1);
+SUM(atomics_to_own_bucket, bucketed, 256, 256, 4096);
+SUM(one_shared_total, bucketed, 192, 1152, 64);
+SUM(column_totals_by_batch, bucketed, 256, 4096, 4096, 65536);
+SUM(quarter_wave_a_record, bucketed, 128, 4800, 512);

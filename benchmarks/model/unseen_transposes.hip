@@ -17,192 +17,197 @@ using std::size_t;
 
 __device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ int grid_size() { return gridDim.x * blockDim.x; }
+__device__ int global_y() { return blockIdx.y * blockDim.y + threadIdx.y; }
 
-template <class T>
-__device__ void copy_cell(T* out, const T* in, int rows, int cols, int row, int col) {
-  if (INSIDE(row, col)) OUT(row, col) = IN(row, col);
-}
-
-// The block is Across by Down threads.
-template <int Side, int Pitch, int Across, int Down, class Cell, class T>
-__device__ void via_shared(T* out, const T* in, int rows, int cols, int tile_row, int tile_col) {
-  __shared__ Cell tile[Side * Pitch];
-  const int r0 = tile_row * Side;
-  const int c0 = tile_col * Side;
-  for (int j = 0; j < Side; j += Down) {
-    for (int i = 0; i < Side; i += Across) {
-      const int r = j + threadIdx.y;
-      const int c = i + threadIdx.x;
-      if (INSIDE(r0 + r, c0 + c)) tile[r * Pitch + c] = IN(r0 + r, c0 + c);
-    }
+// The block is a line of `Threads` threads.
+template <int Height, int Width, int Padding, int Threads, class T>
+__device__ void move_tile(T* out, const T* in, int rows, int cols, int top, int left) {
+  __shared__ T tile[Height][Width + Padding];
+#pragma unroll
+  for (int done = 0; done < Height * Width; done += Threads) {
+    const int r = (done + threadIdx.x) / Width;
+    const int c = (done + threadIdx.x) % Width;
+    if (INSIDE(top + r, left + c)) tile[r][c] = IN(top + r, left + c);
   }
   __syncthreads();
-  for (int j = 0; j < Side; j += Down) {
-    for (int i = 0; i < Side; i += Across) {
-      const int r = i + threadIdx.x;
-      const int c = j + threadIdx.y;
-      if (INSIDE(r0 + r, c0 + c)) OUT(r0 + r, c0 + c) = tile[r * Pitch + c];
-    }
+#pragma unroll
+  for (int done = 0; done < Height * Width; done += Threads) {
+    const int r = (done + threadIdx.x) % Height;
+    const int c = (done + threadIdx.x) / Height;
+    if (INSIDE(top + r, left + c)) OUT(top + r, left + c) = tile[r][c];
   }
 }
 
-KERNEL(textbook_tile) { via_shared<32, 33, 32, 8, T>(out, in, rows, cols, blockIdx.y, blockIdx.x); }
-
-KERNEL(large_tile_of_words) {
-  using Word = std::conditional_t<sizeof(T) == 1, unsigned, T>;
-  via_shared<64, 65, 32, 16, Word>(out, in, rows, cols, blockIdx.y, blockIdx.x);
+KERNEL(tall_padded_tile) {
+  move_tile<64, 32, 1, 256>(out, in, rows, cols, blockIdx.y * 64, blockIdx.x * 32);
 }
 
-KERNEL(full_block_unpadded) {
-  via_shared<32, 32, 32, 32, T>(out, in, rows, cols, blockIdx.y, blockIdx.x);
+KERNEL(large_unpadded_tile) {
+  move_tile<64, 128, 0, 1024>(out, in, rows, cols, blockIdx.y * 64, blockIdx.x * 128);
 }
 
-KERNEL(diagonal_small_tiles) {
-  const int id = blockIdx.y * gridDim.x + blockIdx.x;
-  const int tile_row = id % gridDim.y;
-  const int tile_col = (id / gridDim.y + tile_row) % gridDim.x;
-  via_shared<12, 12, 12, 12, T>(out, in, rows, cols, tile_row, tile_col);
-}
+KERNEL(tiny_tile) { move_tile<8, 8, 1, 32>(out, in, rows, cols, blockIdx.x * 8, blockIdx.y * 8); }
 
-KERNEL(block_a_band) {
-  for (int tile_col = 0; tile_col * 48 < cols; ++tile_col) {
-    via_shared<48, 49, 16, 16, T>(out, in, rows, cols, blockIdx.y, tile_col);
+KERNEL(few_persistent_blocks) {
+  const int across = (cols + 31) / 32;
+  for (int tile = blockIdx.x; tile < across * ((rows + 31) / 32); tile += gridDim.x) {
+    move_tile<32, 32, 1, 128>(out, in, rows, cols, tile / across * 32, tile % across * 32);
     __syncthreads();
   }
 }
 
-KERNEL(swap_in_shared) {
-  __shared__ T tile[16][16];
+KERNEL(swizzled_tile) {
+  __shared__ T tile[32][32];
   const int x = threadIdx.x;
-  const int y = threadIdx.y;
-  const int r0 = blockIdx.y * 16;
-  const int c0 = blockIdx.x * 16;
-  tile[y][x] = INSIDE(r0 + y, c0 + x) ? IN(r0 + y, c0 + x) : T{};
-  __syncthreads();
-  if (x < y) {
-    const T below = tile[y][x];
-    tile[y][x] = tile[x][y];
-    tile[x][y] = below;
+  const int top = blockIdx.x * 32;
+  const int left = blockIdx.y * 32;
+#pragma unroll
+  for (int k = 0; k < 8; ++k) {
+    const int y = threadIdx.y + 4 * k;
+    if (INSIDE(top + y, left + x)) tile[y][x ^ y] = IN(top + y, left + x);
   }
   __syncthreads();
-  if (INSIDE(r0 + x, c0 + y)) OUT(r0 + x, c0 + y) = tile[y][x];
-}
-
-KERNEL(leader_fills_tile) {
-  __shared__ T tile[16][17];
-  const int r0 = blockIdx.y * 16;
-  const int c0 = blockIdx.x * 16;
-  if (threadIdx.x == 0 && threadIdx.y == 0) {
-    for (int r = 0; r < min(16, rows - r0); ++r)
-      for (int c = 0; c < min(16, cols - c0); ++c) tile[r][c] = IN(r0 + r, c0 + c);
+#pragma unroll
+  for (int k = 0; k < 8; ++k) {
+    const int y = threadIdx.y + 4 * k;
+    if (INSIDE(top + x, left + y)) OUT(top + x, left + y) = tile[x][x ^ y];
   }
+}
+
+KERNEL(staged_but_still_scattered) {
+  __shared__ T tile[24][24];
+  const bool inside = INSIDE(global_y(), global_id());
+  if (inside) tile[threadIdx.x][threadIdx.y] = IN(global_y(), global_id());
   __syncthreads();
-  const int row = r0 + threadIdx.x;
-  const int col = c0 + threadIdx.y;
-  if (INSIDE(row, col)) OUT(row, col) = tile[threadIdx.x][threadIdx.y];
+  if (inside) OUT(global_y(), global_id()) = tile[threadIdx.x][threadIdx.y];
 }
 
-KERNEL(naive_scatter) {
-  copy_cell(out, in, rows, cols, blockIdx.y * blockDim.y + threadIdx.y, global_id());
-}
-
-KERNEL(gather_four_columns) {
-#pragma unroll
-  for (int k = 0; k < 4; ++k) copy_cell(out, in, rows, cols, global_id(), blockIdx.y * 4 + k);
-}
-
-KERNEL(register_squares) {
-  const int r0 = (blockIdx.y * blockDim.y + threadIdx.y) * 4;
-  const int c0 = global_id() * 4;
-  T square[4][4];
-#pragma unroll
-  for (int k = 0; k < 16; ++k)
-    square[k / 4][k % 4] = INSIDE(r0 + k / 4, c0 + k % 4) ? IN(r0 + k / 4, c0 + k % 4) : T{};
-#pragma unroll
-  for (int k = 0; k < 16; ++k)
-    if (INSIDE(r0 + k % 4, c0 + k / 4)) OUT(r0 + k % 4, c0 + k / 4) = square[k % 4][k / 4];
-}
-
-KERNEL(cache_blocks_as_on_a_cpu) {
-  const int across = (cols + 39) / 40;
-  const int r0 = global_id() / across * 40;
-  const int c0 = global_id() % across * 40;
-  for (int row = r0; row < min(rows, r0 + 40); ++row)
-    for (int col = c0; col < min(cols, c0 + 40); ++col) OUT(row, col) = IN(row, col);
-}
-
-KERNEL(wave_a_row) {
-  const int row = global_id() / 32;
+KERNEL(barrier_every_row) {
+  __shared__ T tile[64][65];
+  const int top = blockIdx.y * 64;
+  const int left = blockIdx.x * 64;
+  for (int r = 0; r < min(64, rows - top); ++r) {
+    if (global_id() < cols) tile[r][threadIdx.x] = IN(top + r, global_id());
+    __syncthreads();
+  }
+  const int row = top + threadIdx.x;
   if (row >= rows) return;
-  for (int col = threadIdx.x % 32; col < cols; col += 32) OUT(row, col) = IN(row, col);
+  for (int c = 0; c < min(64, cols - left); ++c) OUT(row, left + c) = tile[threadIdx.x][c];
 }
 
-KERNEL(one_thread_blocks) {
-  const int first = blockIdx.x * 6;
-  for (int i = first; i < min(rows * cols, first + 6); ++i) out[i] = IN(i % rows, i / rows);
-}
-
-KERNEL(three_gathering_blocks) {
-  for (int i = global_id(); i < rows * cols; i += grid_size()) out[i] = IN(i % rows, i / rows);
-}
-
-KERNEL(input_share_a_thread) {
-  const int share = (rows * cols + grid_size() - 1) / grid_size();
-  const int end = min(rows * cols, (global_id() + 1) * share);
-  for (int i = global_id() * share; i < end; ++i) OUT(i / cols, i % cols) = in[i];
-}
-
-KERNEL(general_strides) {
-  const long long extents[] = {rows, cols};
-  const long long strides[] = {cols, 1};
-  long long rest = global_id();
-  long long source = 0;
-  for (int axis = 0; axis < 2; ++axis) {
-    source += rest % extents[axis] * strides[axis];
-    rest /= extents[axis];
-  }
-  if (rest == 0) out[global_id()] = in[source];
-}
-
-KERNEL(morton_order) {
-  int r = 0;
-  int c = 0;
-  for (int bit = 0; bit < 4; ++bit) {
-    c |= (threadIdx.x >> (2 * bit) & 1) << bit;
-    r |= (threadIdx.x >> (2 * bit + 1) & 1) << bit;
-  }
-  copy_cell(out, in, rows, cols, blockIdx.y * 16 + r, blockIdx.x * 16 + c);
-}
-
-KERNEL(wide_loads_scattered) {
-  struct alignas(16) Pack {
-    T cells[16 / sizeof(T)];
-  };
-  constexpr int width = 16 / sizeof(T);
-  const int packs = rows * cols / width;
-  for (int p = global_id(); p < packs; p += grid_size()) {
-    const Pack pack = reinterpret_cast<const Pack*>(in)[p];
+KERNEL(shuffled_eights) {
+  const int lane = threadIdx.x % 8;
+  const int top = global_y() * 8;
+  const int left = global_id() - lane;
+  T held[8];
 #pragma unroll
-    for (int k = 0; k < width; ++k)
-      OUT((p * width + k) / cols, (p * width + k) % cols) = pack.cells[k];
+  for (int k = 0; k < 8; ++k)
+    held[k] = INSIDE(top + k, left + lane) ? IN(top + k, left + lane) : T{};
+#pragma unroll
+  for (int c = 0; c < 8; ++c) {
+    T mine{};
+#pragma unroll
+    for (int r = 0; r < 8; ++r) {
+      const T cell = __shfl_sync(~0U, +held[r], c, 8);
+      if (r == lane) mine = cell;
+    }
+    if (INSIDE(top + lane, left + c)) OUT(top + lane, left + c) = mine;
   }
-  const int tail = packs * width + global_id();
-  copy_cell(out, in, rows, cols, tail / cols, tail % cols);
 }
 
-KERNEL(skewed_columns) {
+KERNEL(naive_gather) {
+  if (INSIDE(global_id(), global_y())) OUT(global_id(), global_y()) = IN(global_id(), global_y());
+}
+
+KERNEL(four_by_four_blocks) {
+  if (INSIDE(global_id(), global_y())) OUT(global_id(), global_y()) = IN(global_id(), global_y());
+}
+
+KERNEL(flat_modular_scatter) {
+  const size_t last = size_t(rows) * cols - 1;
+  const size_t i = global_id();
+  if (i <= last) out[i == last ? last : i * rows % last] = in[i];
+}
+
+KERNEL(thread_a_row) {
   const int row = global_id();
-  for (int step = blockIdx.y * 25; step < min(cols, int(blockIdx.y + 1) * 25); ++step)
-    copy_cell(out, in, rows, cols, row, (step + row) % cols);
+  if (row >= rows) return;
+  for (int col = 0; col < cols; ++col) OUT(row, col) = IN(row, col);
 }
 
-KERNEL(small_grid_both_strides) {
-  for (int row = blockIdx.y * blockDim.y + threadIdx.y; row < rows; row += gridDim.y * blockDim.y)
-    for (int col = global_id(); col < cols; col += grid_size()) OUT(row, col) = IN(row, col);
+KERNEL(block_a_column) {
+  for (int row = threadIdx.x; row < rows; row += blockDim.x)
+    OUT(row, blockIdx.x) = IN(row, blockIdx.x);
 }
 
-dim3 squares(const auto& p, int side) {
-  return dim3(ceil_div(p.cols, side), ceil_div(p.rows, side));
+KERNEL(block_a_row) {
+  for (int col = threadIdx.x; col < cols; col += blockDim.x)
+    OUT(blockIdx.x, col) = IN(blockIdx.x, col);
+}
+
+KERNEL(gather_into_packs) {
+  struct alignas(4 * sizeof(T)) Pack {
+    T cells[4];
+  };
+  const int first = global_id() * 4;
+  if (first + 4 > rows * cols) {
+    for (int i = first; i < rows * cols; ++i) out[i] = IN(i % rows, i / rows);
+    return;
+  }
+  Pack pack;
+#pragma unroll
+  for (int k = 0; k < 4; ++k) pack.cells[k] = IN((first + k) % rows, (first + k) / rows);
+  reinterpret_cast<Pack*>(out)[global_id()] = pack;
+}
+
+KERNEL(private_column_buffer) {
+  const int col = global_id();
+  if (col >= cols) return;
+  const int top = blockIdx.y * 100;
+  const int height = min(100, rows - top);
+  T buffer[100];
+  for (int r = 0; r < height; ++r) buffer[r] = IN(top + r, col);
+  for (int r = 0; r < height; ++r) OUT(top + r, col) = buffer[r];
+}
+
+KERNEL(output_run_with_carry) {
+  const int share = (rows * cols + grid_size() - 1) / grid_size();
+  const int first = global_id() * share;
+  int row = first % rows;
+  int col = first / rows;
+  for (int i = first; i < min(rows * cols, first + share); ++i) {
+    out[i] = IN(row, col);
+    if (++row == rows) {
+      row = 0;
+      ++col;
+    }
+  }
+}
+
+KERNEL(triangles_of_a_tile) {
+  const int top = blockIdx.y * 32;
+  const int left = blockIdx.x * 32;
+  const int i = threadIdx.x;
+  for (int j = 0; j <= i; ++j) {
+    if (INSIDE(top + i, left + j)) OUT(top + i, left + j) = IN(top + i, left + j);
+    if (j < i && INSIDE(top + j, left + i)) OUT(top + j, left + i) = IN(top + j, left + i);
+  }
+}
+
+KERNEL(eight_scattering_blocks) {
+  for (int i = global_id(); i < rows * cols; i += grid_size()) OUT(i / cols, i % cols) = in[i];
+}
+
+KERNEL(byte_by_byte) {
+  const size_t byte = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  const int cell = byte / sizeof(T);
+  if (cell >= rows * cols) return;
+  const auto* source = reinterpret_cast<const unsigned char*>(&IN(cell % rows, cell / rows));
+  reinterpret_cast<unsigned char*>(out)[byte] = source[byte % sizeof(T)];
+}
+
+dim3 cols_first(const auto& p, int height, int width) {
+  return dim3(ceil_div(p.cols, width), ceil_div(p.rows, height));
 }
 
 dim3 rows_first(const auto& p, int height, int width) {
@@ -221,23 +226,23 @@ size_t flat(const auto& p, size_t cells) { return ceil_div(p.rows * p.cols, cell
   }                                                                        \
   KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #grid)
 
-TRANSPOSE(textbook_tile, squares(p, 32), 32, 8);
-TRANSPOSE(large_tile_of_words, squares(p, 64), 32, 16);
-TRANSPOSE(full_block_unpadded, squares(p, 32), 32, 32);
-TRANSPOSE(diagonal_small_tiles, squares(p, 12), 12, 12);
-TRANSPOSE(block_a_band, dim3(1, ceil_div(p.rows, 48)), 16, 16);
-TRANSPOSE(swap_in_shared, squares(p, 16), 16, 16);
-TRANSPOSE(leader_fills_tile, squares(p, 16), 16, 16);
-TRANSPOSE(naive_scatter, squares(p, 32), 32, 32);
-TRANSPOSE(gather_four_columns, rows_first(p, 128, 4), 128);
-TRANSPOSE(register_squares, squares(p, 64), 16, 16);
-TRANSPOSE(cache_blocks_as_on_a_cpu, ceil_div(ceil_div(p.rows, 40) * ceil_div(p.cols, 40), 64), 64);
-TRANSPOSE(wave_a_row, ceil_div(p.rows, 8), 256);
-TRANSPOSE(one_thread_blocks, flat(p, 6), 1);
-TRANSPOSE(three_gathering_blocks, 3, 768);
-TRANSPOSE(input_share_a_thread, 128, 128);
-TRANSPOSE(general_strides, flat(p, 128), 128);
-TRANSPOSE(morton_order, squares(p, 16), 256);
-TRANSPOSE(wide_loads_scattered, 1024, 256);
-TRANSPOSE(skewed_columns, rows_first(p, 96, 25), 96);
-TRANSPOSE(small_grid_both_strides, dim3(4, 8), 16, 16);
+TRANSPOSE(tall_padded_tile, cols_first(p, 64, 32), 256);
+TRANSPOSE(large_unpadded_tile, cols_first(p, 64, 128), 1024);
+TRANSPOSE(tiny_tile, rows_first(p, 8, 8), 32);
+TRANSPOSE(few_persistent_blocks, 24, 128);
+TRANSPOSE(swizzled_tile, rows_first(p, 32, 32), 32, 4);
+TRANSPOSE(staged_but_still_scattered, cols_first(p, 24, 24), 24, 24);
+TRANSPOSE(barrier_every_row, cols_first(p, 64, 64), 64);
+TRANSPOSE(shuffled_eights, cols_first(p, 16, 64), 64, 2);
+TRANSPOSE(naive_gather, rows_first(p, 32, 8), 32, 8);
+TRANSPOSE(four_by_four_blocks, rows_first(p, 4, 4), 4, 4);
+TRANSPOSE(flat_modular_scatter, flat(p, 512), 512);
+TRANSPOSE(thread_a_row, ceil_div(p.rows, 64), 64);
+TRANSPOSE(block_a_column, p.cols, 256);
+TRANSPOSE(block_a_row, p.rows, 1024);
+TRANSPOSE(gather_into_packs, flat(p, 1024), 256);
+TRANSPOSE(private_column_buffer, cols_first(p, 100, 64), 64);
+TRANSPOSE(output_run_with_carry, 40, 256);
+TRANSPOSE(triangles_of_a_tile, cols_first(p, 32, 32), 32);
+TRANSPOSE(eight_scattering_blocks, 8, 512);
+TRANSPOSE(byte_by_byte, ceil_div(p.rows* p.cols * sizeof(T), 256), 256);
