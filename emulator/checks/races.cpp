@@ -185,6 +185,7 @@ bool Races::record_whole_wave(const Watched& memory, const Request& request, con
   for (std::size_t lane = 1, lanes = wave_size_; lane < lanes; ++lane)
     strays |= (request.offsets[lane] - request.offsets[lane - 1]) ^ step;
   if (strays != 0) return false;
+  if (!memory.is_shared) memory.shadow->expect_stride(offset, memory.shadow_bytes);
 
   if (track == nullptr) memory.shadow->add_track(track, timeline_of(memory));
   if (!track->lane_shift) track->refine(shift);

@@ -11,6 +11,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "emulator/checks/streams.hpp"
@@ -76,10 +77,24 @@ class Shadow {
     if (!pages_) pages_ = make_zeroed<Track*>(bytes / page_bytes + 1);
     return pages_[offset >> page_shift];
   }
+  // Waves mostly follow each other at one stride, so this fetches the tracks of the next two ahead.
+  void expect_stride(std::size_t offset, std::size_t bytes) {
+    const std::size_t stride = offset - std::exchange(last_offset_, offset);
+    const std::size_t next = offset + stride;
+    if (next >= bytes || next + stride >= bytes) return;
+    __builtin_prefetch(pages_[(next + stride) >> page_shift]);
+    const Track* track = pages_[next >> page_shift];
+    if (track == nullptr) return;
+    for (const Plane plane : {writes, reads}) {
+      if (track->planes[plane])
+        __builtin_prefetch(&track->planes[plane][next % page_bytes >> track->shift]);
+    }
+  }
   Track& add_track(Track*& first, unsigned timeline);
 
  private:
   Zeroed<Track*> pages_;
+  std::size_t last_offset_ = 0;
   std::vector<std::unique_ptr<Track>> tracks_;
 };
 

@@ -64,6 +64,11 @@ bool sample_can_check(const Wave& wave, const Instruction& instruction, const Ta
 void check_and_count(Wave& wave, const Instruction& instruction, const Target& target,
                      const Request& request, Operand address) {
   Grid& grid = *wave.grid;
+  if (target.is_global()) {  // so that the data arrives while the shadow memory is waited for
+    const std::byte* first = target.data + target.offsets[first_lane(target.lanes)];
+    __builtin_prefetch(first);
+    __builtin_prefetch(first + 64);
+  }
   if (std::optional<Tally>& run = grid.device.tally; grid.tally != nullptr && run) {
     BufferTraffic* buffer =
         target.is_global()

@@ -31,6 +31,12 @@ struct Operands {
 
   // Computes for every lane, and keeps the active ones' results.
   KSTUDY_INLINE void all(auto compute) const {
+    if (lanes == low_bits(chunk)) {
+#pragma GCC ivdep
+#pragma GCC unroll 8
+      for (unsigned i = 0; i < chunk; ++i) result[i] = Word(compute(a[i], b[i], c[i])) & width;
+      return;
+    }
 #pragma GCC ivdep
     for (unsigned i = 0; i < chunk; ++i) {
       result[i] ^= (result[i] ^ (Word(compute(a[i], b[i], c[i])) & width)) & enabled[i];

@@ -116,7 +116,7 @@ void fill_random(Array& array, std::uint64_t seed) {
         } else {
           // Clear of the f16 denormals, so that "finite" holds in the strictest sense.
           const double value = random_between(seed, i, -0.5, 1.5);
-          parts[i] = static_cast<Part>(value > -0x1p-14 && value < 0x1p-14 ? 1 + value : value);
+          parts[i] = static_cast<Part>(std::abs(value) < 0x1p-14 ? 1 + value : value);
         }
       }
     });
