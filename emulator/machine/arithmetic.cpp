@@ -323,6 +323,19 @@ KSTUDY_VECTORISED Lanes shuffle_values(const Wave& wave, const Instruction& shuf
 KSTUDY_VECTORISED Located locate(const Word* __restrict addresses, const Span& span,
                                  unsigned alignment, unsigned size, Word* __restrict offsets) {
   const auto [begin, last, offset, address_step, offset_step] = span;
+  if (address_step == 0 && offset_step == 0) {  // mostly all lanes are in order
+    Word signs = 0;
+    Word low = 0;
+    for (Word first = 0; first < size; first += chunk) {
+      for (Word i = 0; i < chunk; ++i) {
+        const Word within = addresses[first + i] - begin;
+        offsets[first + i] = within + offset;
+        signs |= within | (last - within);
+        low |= addresses[first + i];
+      }
+    }
+    if (signs >> 63 == 0 && (low & (alignment - 1)) == 0) return {low_bits(size), 0};
+  }
   Lanes inside = 0;
   Lanes misaligned = 0;
   for (Word first = 0; first < size; first += chunk) {

@@ -23,12 +23,7 @@ constexpr unsigned loop_passes_in_a_turn = 1U << 14;
 
 void read_special(Wave& wave, const Instruction& instruction) {
   const auto which = Special(instruction.extra);
-  const auto assign = [&](auto value) {
-    alignas(64) ByLane<std::uint64_t> values;
-    for (unsigned lane = 0; lane < most_lanes; ++lane) values[lane] = value(lane);
-    move_values(wave, wave.values(instruction.result), values.data());
-    wave.undefined(instruction.result) &= ~wave.active;
-  };
+  const auto assign = [&](auto value) { wave.assign(instruction.result, wave.active, value); };
   if (which <= Special::thread_z) {
     const auto& index = wave.thread_index[instruction.extra];
     return assign([&](unsigned lane) { return index[lane]; });
