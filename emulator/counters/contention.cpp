@@ -1,6 +1,7 @@
 #include "emulator/counters/contention.hpp"
 
 #include <algorithm>
+#include <vector>
 
 namespace kstudy::emulator {
 
@@ -53,6 +54,26 @@ double Contention::longest() const {
     meetings += sums.pairs;
   }
   return meetings == 0 ? longest : std::max(longest, all.time * meetings / all.pairs);
+}
+
+void Crowding::add(std::uint64_t block, std::uintptr_t address, unsigned lines, double time) {
+  if (first_addresses_.size() < 64) first_addresses_.try_emplace(block, address);
+  most_lines_ = std::max(most_lines_, lines);
+  time_ += time;
+}
+
+double Crowding::time(double resident_blocks) const {
+  std::vector<double> steps;
+  for (const auto& [block, address] : first_addresses_) {
+    const auto next = first_addresses_.find(block + 1);
+    if (next == first_addresses_.end()) continue;
+    steps.push_back(std::max(address, next->second) - std::min(address, next->second));
+  }
+  std::ranges::sort(steps);
+  const double step = steps.empty() ? 0 : steps[steps.size() / 2];
+  if (step == 0) return 0;
+  constexpr double bytes_a_slice = 512;
+  return time_ / (std::max(step * resident_blocks / bytes_a_slice, 1.0) * most_lines_);
 }
 
 }  // namespace kstudy::emulator

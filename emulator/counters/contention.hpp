@@ -32,4 +32,18 @@ class Contention {
   std::map<std::uint64_t, Stretch> stretches_;  // by the first of their blocks to come here
 };
 
+// Blocks that run together are neighbours. If each adds just beside the one before, they keep only
+// a few slices of the L2 cache busy at a time, however many they reach in the end.
+class Crowding {
+ public:
+  // `time` is that of all the request's `lines` in their slices.
+  void add(std::uint64_t block, std::uintptr_t address, unsigned lines, double time);
+  double time(double resident_blocks) const;
+
+ private:
+  std::map<std::uint64_t, std::uintptr_t> first_addresses_;  // by block
+  unsigned most_lines_ = 1;
+  double time_ = 0;
+};
+
 }  // namespace kstudy::emulator

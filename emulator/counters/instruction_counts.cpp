@@ -144,7 +144,8 @@ class Counting {
     counts_[is_hoisted ? open_[result.depth].entry : at].count += count;
     const Knowledge address = known(instruction.a);
     counts_[at].has_known_address = address.is_constant;
-    if (!address.is_constant && address.argument_bytes <= largest_copied_argument)
+    const bool is_unrolled = !open_.empty() && open_.back().unrolling.turns != 1;
+    if (is_unrolled && !address.is_constant && address.argument_bytes <= largest_copied_argument)
       counts_[at].copied_bytes = address.argument_bytes;
     for (const Operand operand : {instruction.result, instruction.second_result}) {
       if (!is_constant(operand)) registers_[number_of(operand)] = result;

@@ -12,7 +12,7 @@ namespace kstudy::emulator {
 struct Compiled {
   float count = 0;                 // of the instructions left in its place
   bool has_known_address = false;  // so a local array can stay in registers
-  // To index a small struct argument by a variable, each thread first copies it to local memory.
+  // To index a small struct argument in an unrolled loop, each thread copies it to local memory.
   std::uint32_t copied_bytes = 0;
 };
 

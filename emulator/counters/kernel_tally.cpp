@@ -299,6 +299,8 @@ void KernelTally::count_contention(const WaveTally& wave, const AddressedRequest
       sectors_.add(address / sector_bytes, in_sector, source);
     last = address;
   }
+  crowding_.add(wave.block.number, lanes.front().address, cost.lines,
+                in_slice * cost.lines * wave.weight());
   places[access.request.place].blame[Limit::atomics] += (in_slice + in_sector) * wave.weight();
 }
 
@@ -371,7 +373,8 @@ void KernelTally::complete() {
 Prediction KernelTally::predict(double memory_bytes) {
   demand_.busy[Limit::memory] = (memory_bytes + local_.read) / figures::memory_bytes_per_ns;
   demand_.busy[Limit::host_link] = std::ranges::max(host_bytes_) / figures::host_bytes_per_ns;
-  demand_.busy[Limit::atomics] = slices_.longest() + sectors_.longest();
+  demand_.busy[Limit::atomics] =
+      std::max(slices_.longest(), crowding_.time(occupancy.resident_blocks())) + sectors_.longest();
   return predict_kernel(demand_, occupancy);
 }
 

@@ -96,6 +96,7 @@ class KernelTally {
   L1Cache l1_;
   Contention slices_;
   Contention sectors_;
+  Crowding crowding_;
   std::uintptr_t last_stored_sector_ = 0;  // unless a load has come since
   BufferTraffic local_{"local memory"};
   std::uint64_t blocks_begun_ = 0;

@@ -80,6 +80,7 @@ __global__ void rotate_locally(Problem p, unsigned step) {
 }
 
 __global__ void tally_doubles(double* totals) { atomicAdd(totals + threadIdx.x % 32, 1.0); }
+__global__ void tally_by_block(double* totals) { atomicAdd(totals + blockIdx.x % 4096, 1.0); }
 
 // Each thread returns to its sectors only after all resident ones have touched 64 others.
 __global__ void private_runs(Problem p) {
@@ -91,6 +92,13 @@ template <unsigned Length>
 struct Table {
   unsigned steps[Length];
 };
+
+template <unsigned Length>
+__global__ void add_table(Problem p, Table<Length> table, int count) {
+  unsigned sum = 0;
+  for (int k = 0; k < count; ++k) sum += table.steps[k];
+  p.out[blockIdx.x * 256 + threadIdx.x] = sum;
+}
 
 template <unsigned Length>
 __global__ void by_table(Problem p, Table<Length> table) {
@@ -128,11 +136,14 @@ VARIANT(runs_out_of_order, add_runs<7><<<p.rows / 256, 256>>>(p));
 VARIANT(idle_inner_loop, add_column<<<1, 32>>>(p, 1));
 VARIANT(busy_inner_loop, add_column<<<1, 32>>>(p, 2));
 VARIANT(doubles, tally_doubles<<<p.rows, 256>>>(gpu.scratch<double>(32)));
+VARIANT(side_by_side, tally_by_block<<<p.rows, 256>>>(gpu.scratch<double>(4096)));
 VARIANT(plain_turns, add_by_turns<false><<<1, 32>>>(p));
 VARIANT(shuffling_turns, add_by_turns<true><<<1, 32>>>(p));
 VARIANT(one_local_index, rotate_locally<<<p.rows / 256, 256>>>(p, 0));
 VARIANT(many_local_indices, rotate_locally<<<p.rows / 256, 256>>>(p, 1));
 VARIANT(large_argument, by_table<<<p.rows / 8, 256>>>(p, Table<200>{}));
 VARIANT(small_argument, by_table<<<p.rows / 8, 256>>>(p, Table<32>{}));
+VARIANT(small_in_a_loop, add_table<<<p.rows / 8, 256>>>(p, Table<32>{}, 2));
+VARIANT(large_in_a_loop, add_table<<<p.rows / 8, 256>>>(p, Table<33>{}, 2));
 VARIANT(runs, private_runs<<<p.rows / 256, 256>>>(p));
 VARIANT(byte_moves, stir_bytes<<<p.rows / 8, 256>>>(p));

@@ -33,9 +33,9 @@ def test_sectors_that_a_thread_returns_to_late_cross_again(results):
     assert limit["figure"] > 8 * BYTES
 
 
-def test_a_small_argument_that_a_variable_indexes_is_copied_by_each_thread(results):
-    assert cost(results["small_argument"]) > 3 * cost(results["large_argument"])
-    assert "local memory: line" in results["small_argument"]["explanation"]
+def test_a_small_argument_that_a_loop_indexes_is_copied_by_each_thread(results):
+    assert cost(results["small_in_a_loop"]) > 3 * cost(results["large_in_a_loop"])
+    assert "local memory: line" in results["small_in_a_loop"]["explanation"]
 
 
 def test_a_wait_by_the_host_takes_time(results):
@@ -66,6 +66,7 @@ def test_an_array_is_in_local_memory_only_if_a_variable_indexes_it(results):
         ("five_slices", 0.36, 0.3),
         ("many_lines", 0.09, 0.3),
         ("doubles", 9.37, 0.05),
+        ("side_by_side", 1.25, 0.3),
     ],
 )
 def test_atomics_take_turns_in_a_sector_and_in_a_slice(results, name, nanoseconds, error):
@@ -88,6 +89,6 @@ def test_a_loop_is_unrolled_if_the_one_inside_it_has_no_turn(results):
     assert cost(results["busy_inner_loop"]) > 3 * cost(results["idle_inner_loop"])
 
 
-@pytest.mark.parametrize("name", ["large_argument", "byte_moves"])
+@pytest.mark.parametrize("name", ["large_argument", "small_argument", "byte_moves"])
 def test_what_takes_a_gpu_few_instructions_costs_little(results, name):
     assert cost(results[name]) < 1.3 * cost(results["plain"])
