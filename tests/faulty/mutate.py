@@ -29,6 +29,8 @@ SMALL_CASES = {
 # In bytes.hpp the last row of the first ends a full tile, and the second has a last tile of
 # two columns.
 BYTE_ENDS = ["--shape", "448x162", "--shape", "160x15130", "--dtype", "u8"]
+# Only the plan for a full-sized device has a short last run here, and --shape counts on one.
+SHORT_RUN = ["--shape", "33x129x33", "--dtype", "f16", "--offset", "1"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ def rounds(variant: str, quick: bool) -> list[Round]:
     is_tuned_sum = variant == "reduction/tuned"
     return [
         Round("caught", small),
+        *([Round("caught", SHORT_RUN)] if variant == "permute/tuned" else []),
         *([] if quick else [Round("caught", ["--suite", "check", "--wave", "32"])]),
         *([shifted] if variant == "transpose/tuned" else []),
         # Its kernel that needs fences runs only on AMD.

@@ -41,7 +41,7 @@ std::vector<Case> check_cases() {
       permuted("f32", {4, 32, 64}, "0,2,1"),       // whole tiles
       permuted("f32", {3, 33, 65}, "2,0,1"),       // and one more
       permuted("u8", {41, 13, 251}, "2,1,0", 1),   // tiles with a halo; an odd count over 65,536
-      permuted("f16", {33, 129, 33}, "2,1,0", 1),  // a last run that is shorter than a sector
+      permuted("f16", {33, 129, 33}, "2,1,0", 1),  // on 132 compute units, a short last run
       permuted("f32", {67, 131, 127}, "2,1,0"),    // past 2^20
   };
   // Wide accesses go wrong differently for each element size, and on bases off alignment.
