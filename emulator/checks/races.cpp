@@ -302,6 +302,8 @@ void Races::check_cell(const Access& access, const Request& request, const Horiz
       continue;
     }
 
+    if (use == Use::write && request.has_false_values) continue;  // the true ones may be equal
+
     const Actor other = actor_of(access.stamp, streams_.active_timeline());
     Actor one = actor_of(earlier, streams_.active_timeline());
     if (same_block) one.block = other.block;

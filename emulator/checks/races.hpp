@@ -41,7 +41,8 @@ struct Request {
   // Of a write: the memory before it, and each lane's two words.
   const std::byte* memory = nullptr;
   std::array<const std::uint64_t*, 2> words{};
-  bool sees_result = false;  // of an update: the thread so learns of all updates before it
+  bool has_false_values = false;  // since a sample has skipped some of the work behind them
+  bool sees_result = false;       // of an update: the thread so learns of all updates before it
 };
 
 // Lives for one operation, or for one access by the host.

@@ -36,7 +36,7 @@ enum class Opcode : std::uint8_t {
   float_resize, float_to_signed, float_to_unsigned,
   signed_to_float, unsigned_to_float,  // `detail` is the width of a
   narrow_to_double, double_to_narrow,  // `extra` is the Format of the 16-bit side
-  math,                                // `extra` is the function's number
+  math,                                // `extra` is its number, `detail` the source's width
   rounded,                             // `extra` is the Rounded, `detail` 4 * Format + Rounding
   space,
   last_arithmetic = space,

@@ -56,7 +56,8 @@ KSTUDY_FIELDS(Branch, x.edges, x.join, x.undefined_is_true, x.ways_show_alike,
               x.decides_a_loop_of_stores)
 KSTUDY_FIELDS(Counter, x.move, x.wraps_at, x.place)
 KSTUDY_FIELDS(Loop, x.edge, x.polls, x.has_barrier, x.unrolling.turns, x.unrolling.is_flat,
-              x.unrolling.holds_a_loop, x.counters, x.deciders, x.memory_decides_too)
+              x.unrolling.is_unrolled, x.unrolling.holds_a_loop, x.counters, x.deciders,
+              x.memory_decides_too)
 KSTUDY_FIELDS(Function, x.address, x.entry, x.first_register, x.register_count)
 KSTUDY_FIELDS(Object, x.name, x.offset, x.bytes)
 KSTUDY_FIELDS(Parameter, x.offset, x.bytes)

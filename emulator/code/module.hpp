@@ -63,7 +63,8 @@ struct Counter {
 // What a GPU's compiler would make of a loop. Only the model asks.
 struct Unrolling {
   std::uint32_t turns = 1;  // whose loads can be in flight together; 0 for all
-  bool is_flat = false;     // no loop is left, and its counters are constants
+  bool is_unrolled = false;
+  bool is_flat = false;  // no loop is left, and its counters are constants
   // Then `turns` is for the copy that the compiler makes for when the inner loop has no turn.
   bool holds_a_loop = false;
 };

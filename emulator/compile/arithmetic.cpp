@@ -263,6 +263,7 @@ std::optional<Operand> call_math(Builder& code, llvm::StringRef name, llvm::Type
   for (Operand& operand : operands) operand = resize_float(code, operand, type, wide);
   const Operand result =
       code.compute({.opcode = Opcode::math,
+                    .detail = static_cast<std::uint8_t>(width_of(type)),
                     .extra = static_cast<std::uint32_t>(found - functions.begin()),
                     .a = operands.front(),
                     .b = operands.back()});

@@ -72,7 +72,7 @@ bool can_wait_on(const llvm::Instruction& reader, const llvm::Loop& loop) {
   const llvm::Value* address = llvm::getLoadStorePointerOperand(&reader);
   const auto* variable = address != nullptr ? llvm::getUnderlyingObject(address, 0) : nullptr;
   return variable == nullptr || variable->getType()->getPointerAddressSpace() != shared_space ||
-         (is_fixed_in(loop, address) && !has_barrier(loop));
+         (is_fixed_in(loop, address) && !calls_any(loop, {"barrier"}));
 }
 
 // An atomic that may leave its word as it is: a compare-and-swap, a minimum or a maximum.

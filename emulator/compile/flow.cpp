@@ -55,10 +55,11 @@ llvm::Value* moving_condition(const llvm::Loop& loop, llvm::Value* condition) {
   return is_fixed_in(loop, b) ? moving_condition(loop, a) : condition;
 }
 
-bool has_barrier(const llvm::Loop& loop) {
-  return llvm::any_of(loop.blocks(), [](const llvm::BasicBlock* block) {
-    return llvm::any_of(
-        *block, [](const llvm::Instruction& each) { return primitive_name(each) == "barrier"; });
+bool calls_any(const llvm::Loop& loop, std::initializer_list<llvm::StringRef> primitives) {
+  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, [&](const llvm::Instruction& instruction) {
+      return llvm::is_contained(primitives, primitive_name(instruction));
+    });
   });
 }
 

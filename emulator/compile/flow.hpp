@@ -16,7 +16,7 @@ bool is_parameter(const llvm::Value* address);
 bool is_fixed_in(const llvm::Loop& loop, const llvm::Value* value, int depth = 0);
 // Of `a && b` with one side fixed in the loop, the other.
 llvm::Value* moving_condition(const llvm::Loop& loop, llvm::Value* condition);
-bool has_barrier(const llvm::Loop& loop);
+bool calls_any(const llvm::Loop& loop, std::initializer_list<llvm::StringRef> primitives);
 
 // What a loop's end depends on, in one thread.
 struct Deciders {

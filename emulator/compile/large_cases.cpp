@@ -127,7 +127,7 @@ void LargeCases::find_counted_loop(const llvm::Loop& loop) {
         !llvm::is_contained(counted.counters, moving_part(loop, side, true)))
       return;
   }
-  counted.has_barrier = has_barrier(loop);
+  counted.has_barrier = calls_any(loop, {"barrier"});
   counted_[&loop] = counted;
 }
 

@@ -60,11 +60,29 @@ std::optional<unsigned> flat_turns(const llvm::Loop& loop) {
   return {};
 }
 
-bool is_compared(const llvm::Value& value, int depth) {
-  return llvm::any_of(value.users(), [&](const llvm::User* user) {
-    return llvm::isa<llvm::ICmpInst>(user) ||
-           (depth > 0 && llvm::isa<llvm::CastInst, llvm::BinaryOperator>(user) &&
-            is_compared(*user, depth - 1));
+// The most turns that the comparisons of a counter allow. A product hides their number from the
+// first of the two compilers that unroll.
+unsigned turns_for_comparisons(const llvm::Value& value, int depth) {
+  unsigned turns = 1;
+  for (const llvm::User* user : value.users()) {
+    if (llvm::isa<llvm::ICmpInst>(user)) return most_turns;
+    if (depth == 0 || !llvm::isa<llvm::CastInst, llvm::BinaryOperator>(user)) continue;
+    const unsigned most = llvm::isa<llvm::MulOperator>(user) ? usual_turns : most_turns;
+    turns = std::max(turns, std::min(most, turns_for_comparisons(*user, depth - 1)));
+  }
+  return turns;
+}
+
+// As in `int i` below a `size_t n`, where the compiler must allow that i wraps before it gets
+// there.
+bool may_never_reach_its_end(const llvm::PHINode& counter, bool counts_up_from_a_constant) {
+  return llvm::any_of(counter.users(), [&](const llvm::User* wider) {
+    if (!llvm::isa<llvm::ZExtInst, llvm::SExtInst>(wider)) return false;
+    return llvm::any_of(wider->users(), [&](const llvm::User* user) {
+      const auto* test = llvm::dyn_cast<llvm::ICmpInst>(user);
+      return test != nullptr && (llvm::isa<llvm::ZExtInst>(wider) ||
+                                 (test->isUnsigned() && !counts_up_from_a_constant));
+    });
   });
 }
 
@@ -81,6 +99,11 @@ unsigned turns_for_counter(const llvm::PHINode& counter, const llvm::Loop& loop)
   const auto* step =
       llvm::dyn_cast<llvm::ConstantInt>(next->getOperand(next->getNumOperands() - 1));
   const bool is_signed = llvm::isa<llvm::BinaryOperator>(next) && next->hasNoSignedWrap();
+  const bool counts_up_from_a_constant =
+      step != nullptr && step->isOne() &&
+      llvm::any_of(counter.incoming_values(), llvm::IsaPred<llvm::ConstantInt>);
+  if (may_never_reach_its_end(counter, counts_up_from_a_constant)) return 1;
+  if (counts_up_from_a_constant && counter.getType()->isIntegerTy(64)) return usual_turns;
   if (step != nullptr) return is_signed || step->isOne() ? most_turns : usual_turns;
   return is_signed && next->getOpcode() == llvm::Instruction::Add ? usual_turns : 1;
 }
@@ -115,13 +138,30 @@ bool starts_alike(const llvm::Loop& outer, const llvm::Loop& inner) {
   return at_first(at_first, test->getCondition(), 4);
 }
 
-// Unrolling for an unknown number of turns would put such a call under a new condition.
-bool has_wave_call(const llvm::Loop& loop) {
-  constexpr std::array names{"shuffle", "ballot", "match", "reduce", "sync_wave"};
-  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, [&](const llvm::Instruction& instruction) {
-      return llvm::is_contained(names, primitive_name(instruction));
-    });
+bool stores(const llvm::BasicBlock* block) {
+  return llvm::any_of(*block, llvm::IsaPred<llvm::StoreInst>);
+}
+
+// Such a division calls a routine for its rare cases, and no load moves across the call.
+bool has_a_long_division(const llvm::Loop& loop) {
+  const auto is_long = [&](const llvm::Instruction& instruction) {
+    const bool is_wide = instruction.isIntDivRem() && instruction.getType()->isIntegerTy(64);
+    return (is_wide || instruction.getOpcode() == llvm::Instruction::FDiv) &&
+           !llvm::isa<llvm::Constant>(instruction.getOperand(1)) &&
+           !is_fixed_in(loop, &instruction);
+  };
+  return llvm::any_of(loop.blocks(),
+                      [&](const llvm::BasicBlock* block) { return llvm::any_of(*block, is_long); });
+}
+
+// The loop's own blocks that load, but not in every turn.
+auto guarded_loads(const llvm::Loop& loop, const Flow& flow) {
+  return llvm::make_filter_range(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    const auto is_load = [](const llvm::Instruction& instruction) {
+      return llvm::isa<llvm::LoadInst>(instruction) && !is_local(instruction.getOperand(0));
+    };
+    return flow.loops().getLoopFor(block) == &loop && llvm::any_of(*block, is_load) &&
+           !flow.dominators().dominates(block, loop.getLoopLatch());
   });
 }
 
@@ -130,26 +170,15 @@ unsigned turns_that_branches_allow(const llvm::Loop& loop, const Flow& flow) {
   for (const llvm::Loop* inner : loop.getSubLoops()) {
     if (!is_flat(inner) && !starts_alike(loop, *inner)) return 1;
   }
-  const auto is_load = [](const llvm::Instruction& instruction) {
-    return llvm::isa<llvm::LoadInst>(instruction) && !is_local(instruction.getOperand(0));
-  };
-  const auto stores = [](const llvm::BasicBlock* block) {
-    return llvm::any_of(*block, llvm::IsaPred<llvm::StoreInst>);
-  };
   unsigned turns = UINT_MAX;
   llvm::SmallVector<llvm::BasicBlock*> exits;
   loop.getExitingBlocks(exits);
   for (const llvm::BasicBlock* exit : exits) {
-    const llvm::Value* condition = exit->getTerminator()->getOperand(0);
+    llvm::Value* condition = exit->getTerminator()->getOperand(0);
     if (!is_foreseeable(loop, condition)) return 1;
-    if (!llvm::isa<llvm::ICmpInst>(condition) && llvm::any_of(loop.blocks(), stores))
-      turns = usual_turns;
+    if (!llvm::isa<llvm::ICmpInst>(moving_condition(loop, condition))) turns = usual_turns;
   }
-  for (const llvm::BasicBlock* block : loop.blocks()) {
-    if (flow.loops().getLoopFor(block) != &loop || llvm::none_of(*block, is_load) ||
-        flow.dominators().dominates(block, loop.getLoopLatch())) {
-      continue;
-    }
+  for (const llvm::BasicBlock* block : guarded_loads(loop, flow)) {
     if (stores(block)) return 1;
     turns = usual_turns;
   }
@@ -163,16 +192,25 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
   if (asked == 1 || llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.disable")) return {};
   if (const auto turns = flat_turns(loop)) {
     if (asked && *turns > static_cast<unsigned>(*asked))
-      return {.turns = std::min<unsigned>(*asked, usual_turns)};
-    return {.turns = *turns > most_turns ? most_turns : 0, .is_flat = true};
+      return {.turns = std::min<unsigned>(*asked, usual_turns), .is_unrolled = true};
+    // No load moves across a `break`.
+    if (loop.getExitingBlock() == nullptr) return {.is_unrolled = true, .is_flat = true};
+    // Each guarded load holds one of the few predicate registers until its value is stored.
+    if (*turns > usual_turns && llvm::any_of(guarded_loads(loop, flow), stores))
+      return {.turns = usual_turns, .is_unrolled = true, .is_flat = true};
+    return {.turns = *turns > most_turns ? most_turns : 0, .is_unrolled = true, .is_flat = true};
   }
-  if (has_wave_call(loop)) return {};
+  // Unrolling for an unknown number of turns would put such a call under a new condition.
+  if (calls_any(loop, {"shuffle", "ballot", "match", "reduce", "sync_wave"})) return {};
   int turns = 1;
   for (const llvm::PHINode& variable : loop.getHeader()->phis()) {
-    if (is_compared(variable, 3)) turns = std::max<int>(turns, turns_for_counter(variable, loop));
+    turns = std::max<int>(
+        turns, std::min(turns_for_comparisons(variable, 3), turns_for_counter(variable, loop)));
   }
   if (turns > 1) turns = std::max(asked.value_or(turns), 1);
-  return {.turns = std::min<unsigned>(turns, turns_that_branches_allow(loop, flow)),
+  turns = std::min<unsigned>(turns, turns_that_branches_allow(loop, flow));
+  return {.turns = has_a_long_division(loop) ? 1U : turns,
+          .is_unrolled = turns > 1,
           .holds_a_loop = !llvm::all_of(loop.getSubLoops(), is_flat)};
 }
 

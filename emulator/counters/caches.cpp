@@ -1,108 +1,70 @@
 #include "emulator/counters/caches.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 #include <utility>
 
 #include "emulator/counters/device_figures.hpp"
 
 namespace kstudy::emulator {
-namespace {
 
-constexpr double cached_lines = figures::l2_bytes / line_bytes;
+L1Cache::Line& L1Cache::line_of(std::uintptr_t address, const Asker& asker) {
+  const std::uintptr_t number = address / line_bytes;
+  Line& line = lines_[number * 0x9e3779b97f4a7c15 >> (64 - index_bits)];
+  if (line.last.block == asker.block && line.number == number) return line;
+  if (std::exchange(block_, asker.block) != asker.block) lines_of_block_ = 0;
+  most_lines_ = std::max(most_lines_, ++lines_of_block_);
+  return line = {asker, number};
+}
 
-}  // namespace
-
-L1Cache::Misses L1Cache::read(std::span<const LaneAddress> lanes, std::uint64_t block) {
+L1Cache::Misses L1Cache::read(std::span<const LaneAddress> lanes, const Asker& asker) {
   Misses misses;
-  std::uintptr_t last_missed = 0;
-  for (const LaneAddress& lane : lanes) {
-    const std::uintptr_t number = lane.address / line_bytes;
-    const unsigned sector = 1U << (lane.address % line_bytes / sector_bytes);
-    Line& line = lines_[number * 0x9e3779b97f4a7c15 >> (64 - index_bits)];
-    if (line.block != block || line.number != number) line = {block, number};
-    if ((line.sectors & sector) != 0) continue;
-    line.sectors |= sector;
-    ++misses.sectors;
-    if (std::exchange(last_missed, number) != number) ++misses.lines;
+  while (!lanes.empty()) {
+    Line& line = line_of(lanes.front().address, asker);
+    unsigned wanted = 0;
+    for (; !lanes.empty() && lanes.front().address / line_bytes == line.number;
+         lanes = lanes.subspan(1))
+      wanted |= 1U << (lanes.front().address % line_bytes / sector_bytes);
+    // Waves that run in turn here would share a line at once on a GPU.
+    const double between = line.last.wave == asker.wave ? asker.progress - line.last.progress : 0;
+    const double evicted = figures::l1_line_is_lost(between * line_bytes / figures::l1_bytes);
+    const unsigned fresh = wanted & ~line.sectors;
+    const unsigned partners = (line.sectors & 0b0101) << 1 | (line.sectors & 0b1010) >> 1;
+    misses.lines += fresh != 0 ? 1 : evicted;
+    misses.sectors += std::popcount(fresh) + evicted * std::popcount(wanted & line.sectors);
+    misses.new_lines += fresh != 0 ? 1 : 0;
+    misses.new_sectors += std::popcount(fresh);
+    misses.may_reach_memory |= (fresh & ~partners) != 0;
+    line.sectors |= wanted;
+    line.last = asker;
   }
   return misses;
 }
 
-double memory_bytes_of(unsigned lines, unsigned sectors) {
-  return std::max<double>(sectors * sector_bytes, lines * figures::least_bytes_a_line);
+void L1Cache::write(std::span<const LaneAddress> lanes, const Asker& asker) {
+  for (const LaneAddress& lane : lanes) line_of(lane.address, asker);
 }
 
-void Sweeps::follow(std::span<const LaneAddress> lanes, const GlobalCost& cost,
-                    const Asker& asker) {
-  for (const LaneAddress& lane : lanes) {
-    const auto [entry, is_new] = sectors_.try_emplace(lane.address / sector_bytes);
-    Visit& visit = entry->second;
-    const double between = std::abs(asker.progress - visit.progress) * asker.resident_waves;
-    if (is_new) {
-      unfinished_ += visit.weight = asker.weight;
-    } else if (between > 2 * cached_lines) {
-      late_ += asker.weight;
-    } else if (visit.block != asker.block) {
-      ++from_a_neighbour_;
-    }
-    visit.block = asker.block;
-    visit.progress = asker.progress;
-    visit.used |= ((1U << asker.bytes) - 1) << lane.address % sector_bytes;
-    if (visit.used == UINT32_MAX) unfinished_ -= std::exchange(visit.weight, 0);
-  }
-  followed_ += cost.sectors * asker.weight;
-  asked_ += cost.sectors;
-  neighbours_go_on_ |= from_a_neighbour_ > sectors_.size() / 3.0;
-}
-
-void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker) {
-  if (cost.partial_sectors < cost.sectors) return;
-  // A sector that is stored in part must be fetched too.
-  bytes_ += memory_bytes_of(cost.lines, cost.sectors) * (asker.stores ? 2 : 1) * asker.weight;
-  stores_ |= asker.stores;
-  if (std::exchange(stretch_, asker.stretch) != asker.stretch) {
-    sectors_.clear();
-    asked_ = from_a_neighbour_ = 0;
-  }
-  if (asked_ > cached_lines) return;
-  follow(lanes, cost, asker);
-  if (cost.lines < 2 || lanes.size() < 8) return;
-  // By the two halves, since a request at the end of one sweep spans the whole buffer.
-  const auto span_of = [](std::span<const LaneAddress> half) {
-    const auto [first, last] = std::ranges::minmax(half, {}, &LaneAddress::address);
-    return last.address - first.address + line_bytes;
-  };
-  const std::size_t half = lanes.size() / 2;
-  ++requests_;
-  touched_ += cost.lines * line_bytes;
-  spanned_ += 2 * std::min(span_of(lanes.first(half)), span_of(lanes.last(half)));
-}
-
-double Sweeps::lost_bytes(double buffer_bytes) const {
-  if (followed_ == 0) return 0;
-  const bool is_at_random = spanned_ > requests_ * buffer_bytes / 2;
-  const double share = is_at_random ? 1 : touched_ / std::max(spanned_, 1.0);  // of a sweep's lines
-  const double sweep = buffer_bytes * share * (stores_ ? 2 : 1) / figures::l2_bytes;
-  const double lost_in_a_sweep = neighbours_go_on_ ? 0 : std::clamp(sweep - 0.5, 0.0, 1.0);
-  return bytes_ * (late_ + unfinished_ * lost_in_a_sweep) / followed_;
-}
-
+// Blocks that run together ask for a sector at much the same time, so a few readings prove nothing.
 bool BufferTraffic::is_cached() const {
-  return seen + written >= size && size <= figures::l2_bytes;
+  constexpr double readings = 12;
+  return seen + written + read / readings >= size && size <= figures::l2_bytes;
 }
 
-double BufferTraffic::end_kernel(double competing) {
+MemoryTraffic BufferTraffic::end_kernel(double competing) {
   // Unless it is lost between sweeps, each byte crosses at most once in each direction.
   const auto moved = [&](double asked) {
     const double touched = std::min(asked, size);
     return touched > figures::l2_bytes ? touched : std::min(touched, size - seen);
   };
-  const double least = moved(read) + moved(written);
-  const double uncached = std::max(1 - figures::l2_bytes / std::max(size, competing), 0.0);
-  const double bytes = least + std::max(sweeps.lost_bytes(size) * repeats - least, 0.0) * uncached;
+  competing = std::max(competing, size);
+  Losses losses;
+  losses.add(sweeps.losses(size, competing),
+             repeats * std::max(1 - figures::l2_bytes / competing, 0.0));
+  const MemoryTraffic traffic{moved(read) + moved(written) + losses.bytes, moved(written),
+                              losses.fills};
   *this = {name, size, std::min(size, seen + std::max(read, written))};
-  return bytes;
+  return traffic;
 }
 
 }  // namespace kstudy::emulator

@@ -4,77 +4,47 @@
 
 #include <array>
 #include <string>
-#include <unordered_map>
 
-#include "emulator/counters/requests.hpp"
+#include "emulator/counters/cost_model.hpp"
+#include "emulator/counters/sweeps.hpp"
 
 namespace kstudy::emulator {
 
 class L1Cache {
  public:
-  struct Misses {
-    unsigned lines = 0;
-    unsigned sectors = 0;
+  struct Asker {
+    std::uint64_t block;  // differs for every block of every launch; blocks share nothing
+    unsigned wave;
+    double
+        progress;  // the lines that a compute unit's waves have asked for, at the pace of this one
   };
-  // `block` differs for every block of every launch. Blocks share nothing.
-  Misses read(std::span<const LaneAddress> lanes, std::uint64_t block);
+  // A line that may have been evicted counts by the chance of that.
+  struct Misses {
+    double lines = 0;
+    double sectors = 0;
+    unsigned new_lines = 0;  // those that lack a sector which the block has never read
+    unsigned new_sectors = 0;
+    bool may_reach_memory = false;  // which fetches sectors in pairs
+  };
+  Misses read(std::span<const LaneAddress> lanes, const Asker& asker);
+  void write(std::span<const LaneAddress> lanes, const Asker& asker);
+  // The most distinct lines that a block has accessed.
+  double lines_a_block() const { return most_lines_; }
 
  private:
   static constexpr unsigned index_bits = 14;  // more than a GPU's, since waves run in turn here
   struct Line {
-    std::uint64_t block = 0;
+    Asker last{};
     std::uintptr_t number = 0;
     unsigned sectors = 0;  // a bit for each
   };
+  Line& line_of(std::uintptr_t address, const Asker& asker);
+
   std::array<Line, 1 << index_bits> lines_{};
+  std::uint64_t block_ = 0;
+  unsigned lines_of_block_ = 0;
+  unsigned most_lines_ = 0;
 };
-
-// Requests that use only part of their sectors leave the rest to later ones, and the L2 cache may
-// have lost the sectors by then. A sample shows when a block comes back to its own sectors. If
-// neither it nor its neighbour does, the rest is taken to come after a sweep through the buffer.
-class Sweeps {
- public:
-  struct Asker {
-    std::uint64_t stretch;  // differs between blocks unless the sample has all those between them
-    std::uint64_t block;
-    double progress;        // the sectors that its wave has asked of any buffer
-    double resident_waves;  // which are taken to keep pace with it
-    double weight;
-    unsigned bytes;  // of each lane
-    bool stores;
-  };
-  void add(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker);
-  // The traffic to memory if the cache kept no sector for long.
-  double lost_bytes(double buffer_bytes) const;
-
- private:
-  struct Visit {
-    std::uint64_t block;
-    double progress;
-    std::uint32_t used = 0;  // a bit for each byte
-    double weight = 0;       // of the first visit, until all bytes are used
-  };
-  void follow(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker);
-
-  // Of this stretch.
-  std::unordered_map<std::uintptr_t, Visit> sectors_;
-  double asked_ = 0;
-  double from_a_neighbour_ = 0;
-
-  std::uint64_t stretch_ = 0;
-  bool neighbours_go_on_ = false;
-  bool stores_ = false;
-  double bytes_ = 0;  // if every request went to memory
-  // Sectors that were followed, and those of them that were left unfinished or came again too late.
-  double followed_ = 0;
-  double unfinished_ = 0;
-  double late_ = 0;
-  double requests_ = 0;
-  double touched_ = 0;  // bytes of whole lines
-  double spanned_ = 0;
-};
-
-double memory_bytes_of(unsigned lines, unsigned sectors);
 
 // What reaches the L2 cache for one buffer.
 struct BufferTraffic {
@@ -88,10 +58,9 @@ struct BufferTraffic {
   Sweeps sweeps{};
 
   bool is_cached() const;
-  bool needs_the_cache() const { return sweeps.lost_bytes(size) * repeats > 2 * size; }
-  // Returns the bytes that the running kernel moved to and from memory. `competing` is the size of
-  // all buffers that need the cache.
-  double end_kernel(double competing);
+  bool needs_the_cache() { return sweeps.most_lost_bytes() * repeats > size; }
+  // `competing` is the size of all buffers that need the cache.
+  MemoryTraffic end_kernel(double competing);
 };
 
 }  // namespace kstudy::emulator

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "emulator/counters/device_figures.hpp"
+
 namespace kstudy::emulator {
 
 void Contention::add(std::uintptr_t spot, double time, const Source& source) {
@@ -19,41 +21,30 @@ void Contention::add(std::uintptr_t spot, double time, const Source& source) {
 }
 
 // A spot that nearly all stretches meet has all their time. Where blocks spread over many spots,
-// that would pile the unseen ones onto the few that the sample happened to meet. There the share of
-// a spot is the chance that two stretches meet on one.
+// that would pile the unseen ones onto the few that the sample happened to meet. There the time
+// that lands on spots which other blocks met too tells what all the known spots get together.
 double Contention::longest() const {
   struct Sums {
     double time = 0;
-    double pairs = 0;  // of the products of two stretches' times
     std::size_t stretches = 0;
-
-    void add(double more) {
-      pairs += time * more;
-      time += more;
-      ++stretches;
-    }
   };
-  Sums all;
   std::unordered_map<std::uintptr_t, Sums> by_spot;
   for (const auto& [block, stretch] : stretches_) {
-    double total = 0;
     for (const auto& [spot, time] : stretch) {
-      by_spot[spot].add(time);
-      total += time;
+      by_spot[spot].time += time;
+      ++by_spot[spot].stretches;
     }
-    all.add(total);
   }
 
   double longest = 0;
-  double meetings = 0;
+  double on_known_spots = 0;
   for (const auto& [spot, known] : spots_) {
-    const auto sampled = by_spot.find(spot);
-    const Sums sums = sampled == by_spot.end() ? Sums{} : sampled->second;
-    const bool is_common = known.is_shared && 4 * sums.stretches > 3 * all.stretches;
+    const Sums sums = known.is_shared ? by_spot[spot] : Sums{};
+    const bool is_common = 4 * sums.stretches > 3 * stretches_.size();
     longest = std::max(longest, known.time + (is_common ? sums.time : 0));
-    meetings += sums.pairs;
+    on_known_spots += known.time + sums.time;
   }
-  return meetings == 0 ? longest : std::max(longest, all.time * meetings / all.pairs);
+  return std::max(longest, on_known_spots / std::max<std::size_t>(spots_.size(), 1));
 }
 
 void Crowding::add(std::uint64_t block, std::uintptr_t address, unsigned lines, double time) {
@@ -72,8 +63,7 @@ double Crowding::time(double resident_blocks) const {
   std::ranges::sort(steps);
   const double step = steps.empty() ? 0 : steps[steps.size() / 2];
   if (step == 0) return 0;
-  constexpr double bytes_a_slice = 512;
-  return time_ / (std::max(step * resident_blocks / bytes_a_slice, 1.0) * most_lines_);
+  return time_ / (std::max(step * resident_blocks / figures::bytes_a_slice, 1.0) * most_lines_);
 }
 
 }  // namespace kstudy::emulator

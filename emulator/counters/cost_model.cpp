@@ -26,6 +26,13 @@ double together(std::span<const double> times) {
   return std::pow(powers, 1 / figures::norm_of_parts);
 }
 
+// Of a kernel that only streams. Memory is slow to get going, but the last stores need not reach
+// it.
+double time_at_the_ends(const MemoryTraffic& traffic, double streaming) {
+  return std::min(streaming, figures::memory_ramp) -
+         std::min(traffic.written, figures::unwritten_bytes) / figures::memory_bytes_per_ns;
+}
+
 }  // namespace
 
 double Engines::finish_time(const Work& work, double ready) {
@@ -50,6 +57,9 @@ Prediction predict_kernel(const Demand& demand, const Occupancy& grid) {
     limits[limit] *= blocks_a_unit / blocks;
   }
   limits[Limit::l2_cache] *= std::max(blocks_a_unit / blocks, 1 / figures::units_that_fill_l2);
+  limits[Limit::l2_cache] =
+      together(std::array{limits[Limit::l2_cache], demand.memory.fills * figures::l2_fill});
+  limits[Limit::memory] = demand.memory.bytes / figures::memory_bytes_per_ns;
   // The blocks of the last round reach their atomics together, with no other work left to do.
   const double last_atomics = limits[Limit::atomics] / rounds;
   limits[Limit::atomics] -= last_atomics;
@@ -61,7 +71,9 @@ Prediction predict_kernel(const Demand& demand, const Occupancy& grid) {
   limits[Limit::atomics] += last_atomics;
   limits[Limit::block_starts] = blocks_a_unit * figures::block_start;
   const double running = std::sqrt(busy * busy + waiting * waiting - in_both * in_both);
-  return {limits, together(std::array{running, limits[Limit::block_starts]}) + last_atomics};
+  const double time = together(std::array{running, limits[Limit::block_starts]}) + last_atomics;
+  return {limits, time + time_at_the_ends(demand.memory, limits[Limit::memory]) *
+                             limits[Limit::memory] / time};
 }
 
 }  // namespace kstudy::emulator

@@ -49,9 +49,17 @@ struct Occupancy {
   double share_that_fits() const { return blocks_that_fit * block_threads / 2048.0; }
 };
 
+// Between the L2 cache and memory.
+struct MemoryTraffic {
+  double bytes = 0;
+  double written = 0;  // of those
+  double fills = 0;    // of sectors that were stored in part
+};
+
 // What all the blocks of a kernel ask for.
 struct Demand {
   ByLimit busy{};  // for the parts of a compute unit, summed over all units
+  MemoryTraffic memory{};
   double lifetimes = 0;
   double longest_lifetime = 0;
   double busy_in_lifetimes = 0;  // what those hold of `busy`

@@ -1,6 +1,8 @@
 // The device that the model stands for: an H100 (80 GB HBM3). Times are in nanoseconds.
-// benchmarks/model/device_figures.cu measures all but the last group.
+// benchmarks/model/device_figures.cu measures all but the fitted ones.
 #pragma once
+
+#include <algorithm>
 
 namespace kstudy::emulator::figures {
 
@@ -43,17 +45,42 @@ inline constexpr double l2_bytes = 25 << 20;  // of 50 MiB: each half keeps its 
 inline constexpr double memory_bytes_per_ns = 3250;
 inline constexpr double least_bytes_a_line = 88;  // what a lone sector costs the memory
 inline constexpr double host_bytes_per_ns = 54.9;
-// Atomics in one slice of the L2 cache take turns.
+// Atomics in one slice of the L2 cache take turns. Each KiB lies in two slices.
+inline constexpr unsigned bytes_a_slice = 512;
 inline constexpr double float_atomic = 1.75;  // from one to the next on the same sector
 inline constexpr double integer_atomic = 0.73;
 inline constexpr double atomic_sector = 0.58;
 
 // Fitted; docs/model.md says to what.
-inline constexpr double l2_partial_write = 0.68;  // more, for a line with partial sectors
-inline constexpr double instruction = 0.14;       // of one wave, on one compute unit
-inline constexpr double block_overhead = 300;     // of a block's life, before and after its code
+inline constexpr double l2_partial_write = 0.68;    // more, for a line with partial sectors
+inline constexpr double instruction = 0.12;         // of one wave, on one compute unit
+inline constexpr double block_overhead = 300;       // of a block's life, before and after its code
+inline constexpr unsigned words_in_flight = 16;     // of one thread's loads
+inline constexpr double widening_instructions = 5;  // that a float's change to double counts as
+inline constexpr double shared_swap = 1;       // keeps the banks busy, for each lane on one word
+inline constexpr double double_swap = 1.3;     // times as long as that of a float
+inline constexpr double after_a_kernel = 400;  // more than `further_launch`, for one that does work
+inline constexpr double memory_ramp = 1600;  // until memory streams at its full rate, and to drain
+inline constexpr double unwritten_bytes = 6e6;  // of stores, which a kernel leaves in the L2 cache
+inline constexpr double lost_store = 1.7;  // times the bytes, as memory turns from reads to writes
+inline constexpr double l2_fill = 0.035;   // of a partly stored sector, from memory
 // The p of the p-norm that combines limits: with 1 they would add up, and with a large p only the
 // greatest would count.
 inline constexpr double norm_of_parts = 6;
+
+// The chance of an event, by how many times a cache's size was asked for between two visits.
+struct Chance {
+  double none_up_to;
+  double certain_from;
+
+  double operator()(double sizes) const {
+    return std::clamp((sizes - none_up_to) / (certain_from - none_up_to), 0.0, 1.0);
+  }
+};
+inline constexpr Chance l1_line_is_lost{0.75, 1.25};
+inline constexpr Chance load_is_lost{0.15, 2.5};
+inline constexpr Chance swept_store_is_lost{0.4, 0.8};
+inline constexpr Chance late_store_is_lost{2.2, 3};
+inline constexpr Chance store_is_filled{0, 0.3};
 
 }  // namespace kstudy::emulator::figures

@@ -5,6 +5,9 @@
 #include <optional>
 #include <span>
 
+#include "emulator/code/math_functions.hpp"
+#include "emulator/counters/device_figures.hpp"
+
 namespace kstudy::emulator {
 namespace {
 
@@ -16,12 +19,21 @@ struct Knowledge {
   bool is_constant = false;
   bool is_picked_bytes = false;      // of other values, by shifts and masks
   std::uint32_t argument_bytes = 0;  // of the struct argument into which it points
+  std::uint32_t made_at = nowhere;   // by arithmetic other than a copy
 };
 
 struct OpenLoop {
   std::uint32_t entry;  // the instruction before it
   Unrolling unrolling;
 };
+
+float math_call(const Instruction& instruction) {
+  constexpr std::array<std::string_view, 5> roundings{"floor", "ceil", "trunc", "rint", "round"};
+  const std::string_view name = math_functions()[instruction.extra].name;
+  if (std::ranges::count(roundings, name) != 0) return 2;
+  const float for_a_float = name == "pow" ? 60 : 20;
+  return instruction.detail > 32 ? 3 * for_a_float : for_a_float;
+}
 
 class Counting {
  public:
@@ -66,7 +78,9 @@ class Counting {
   }
 
   float division(const Instruction& instruction) const {
-    if (!known(instruction.b).is_constant) return instruction.bits > 32 ? 28 : 20;
+    // That of 64 bits has a short way for operands that fit 32, which a product seldom does.
+    const float wide = maker_of(instruction.a) == Opcode::multiply ? 90 : 28;
+    if (!known(instruction.b).is_constant) return instruction.bits > 32 ? wide : 20;
     const bool is_shift = !is_constant(instruction.b) ||
                           std::has_single_bit(kernel_.constants[number_of(instruction.b)].value);
     return is_shift ? 1 : instruction.bits / 8;
@@ -89,6 +103,21 @@ class Counting {
     return std::nullopt;
   }
 
+  Opcode maker_of(Operand operand) const {
+    const std::uint32_t at = known(operand).made_at;
+    return at == nowhere ? Opcode::copy : kernel_.code[at].opcode;
+  }
+
+  // Widening a float is slow. Only its use tells it from those that the emulator adds.
+  void count_widenings(const Instruction& instruction) {
+    const bool takes_doubles = instruction.opcode >= Opcode::float_add &&
+                               instruction.opcode <= Opcode::float_fma && instruction.detail > 32;
+    for (const Operand operand : {instruction.a, instruction.b, instruction.c}) {
+      if (takes_doubles && maker_of(operand) == Opcode::float_resize)
+        counts_[known(operand).made_at].count = figures::widening_instructions;
+    }
+  }
+
   float arithmetic(const Instruction& instruction) const {
     const float words = instruction.bits > 32 ? 2 : 1;
     const bool by_constant = known(instruction.a).is_constant || known(instruction.b).is_constant;
@@ -101,7 +130,7 @@ class Counting {
       case Opcode::divide: case Opcode::divide_signed:
       case Opcode::remainder: case Opcode::remainder_signed: return division(instruction);
       case Opcode::float_divide: case Opcode::float_sqrt: return 8 * words;
-      case Opcode::math: return 10 * words;
+      case Opcode::math: return math_call(instruction);
       default: return instruction.detail > 32 ? 2 : 1;
     }
     // clang-format on
@@ -116,7 +145,9 @@ class Counting {
       const std::optional<float> moved = byte_move(instruction);
       result = {std::max({a.depth, b.depth, c.depth}),
                 a.is_constant && b.is_constant && c.is_constant, moved.has_value(),
-                std::max(a.argument_bytes, b.argument_bytes)};
+                std::max(a.argument_bytes, b.argument_bytes),
+                instruction.opcode == Opcode::copy ? a.made_at : at};
+      count_widenings(instruction);
       count = result.is_constant ? 0 : moved.value_or(arithmetic(instruction));
     } else if (instruction.opcode < Opcode::load || instruction.opcode == Opcode::pad) {
       // The emulator's own checks, and indices that are read only once.
@@ -144,11 +175,15 @@ class Counting {
     counts_[is_hoisted ? open_[result.depth].entry : at].count += count;
     const Knowledge address = known(instruction.a);
     counts_[at].has_known_address = address.is_constant;
-    const bool is_unrolled = !open_.empty() && open_.back().unrolling.turns != 1;
+    const Opcode operand = maker_of(instruction.b);
+    counts_[at].swaps_in_a_sum = instruction.opcode == Opcode::atomic &&
+                                 Atomic(instruction.extra) == Atomic::compare_and_swap &&
+                                 (operand == Opcode::add || operand == Opcode::float_add);
+    const bool is_unrolled = !open_.empty() && open_.back().unrolling.is_unrolled;
     if (is_unrolled && !address.is_constant && address.argument_bytes <= largest_copied_argument)
       counts_[at].copied_bytes = address.argument_bytes;
-    for (const Operand operand : {instruction.result, instruction.second_result}) {
-      if (!is_constant(operand)) registers_[number_of(operand)] = result;
+    for (const Operand made : {instruction.result, instruction.second_result}) {
+      if (!is_constant(made)) registers_[number_of(made)] = result;
     }
   }
 

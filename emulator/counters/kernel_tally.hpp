@@ -1,13 +1,14 @@
 // Follows one kernel: counts what its waves do at each place, and what that asks of the device.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <unordered_map>
 
 #include "emulator/checks/memory.hpp"
 #include "emulator/checks/races.hpp"
+#include "emulator/counters/atomics.hpp"
 #include "emulator/counters/caches.hpp"
-#include "emulator/counters/contention.hpp"
 #include "emulator/counters/cost_model.hpp"
 #include "emulator/counters/instruction_counts.hpp"
 #include "emulator/counters/timeline.hpp"
@@ -33,6 +34,7 @@ struct WaveTally {
   Timeline& timeline;
 
   double weight() const { return block.weight * timeline.loop_weight; }
+  std::uint64_t parts() const { return std::llround(weight() * count_parts); }
 };
 
 struct PlaceTally {
@@ -66,8 +68,7 @@ class KernelTally {
   // Once all blocks have ended, makes up for what the sample could not run.
   void complete();
 
-  // `memory_bytes` crossed between the L2 cache and memory.
-  Prediction predict(double memory_bytes);
+  Prediction predict(const MemoryTraffic& of_buffers);
   // The number that says most about a limit; see Bottleneck::figure.
   double figure_for(Limit limit) const;
   const BufferTraffic& local_memory() const { return local_; }
@@ -79,28 +80,26 @@ class KernelTally {
  private:
   using Addresses = std::span<const LaneAddress>;
 
+  const Compiled& compiled() const { return instruction_counts_[running_ - kernel->code.data()]; }
   void charge(const WaveTally& wave, std::uint16_t place, Limit limit, double time);
+  void count_lanes(std::uint16_t place, unsigned active, std::uint64_t times);
   void add_step(const WaveTally& wave, std::uint16_t place, double latency);
   void count_local(const WaveTally& wave, const AddressedRequest& access);
   void count_shared(const WaveTally& wave, const Request& request, Addresses lanes);
-  void note_use(const WaveTally& wave, const AddressedRequest& access, const GlobalCost& cost,
-                Addresses lanes) const;
+  L1Cache::Misses pass_caches(const WaveTally& wave, const AddressedRequest& access,
+                              const GlobalCost& cost, Addresses lanes);
   void count_load(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
   void count_write(const WaveTally& wave, const AddressedRequest& access, Addresses lanes);
-  void count_contention(const WaveTally& wave, const AddressedRequest& access,
-                        const GlobalCost& cost, Addresses lanes);
 
   std::vector<Compiled> instruction_counts_;
   const Instruction* running_ = nullptr;
   Demand demand_;
   L1Cache l1_;
-  Contention slices_;
-  Contention sectors_;
-  Crowding crowding_;
+  Atomics atomics_;
   std::uintptr_t last_stored_sector_ = 0;  // unless a load has come since
   BufferTraffic local_{"local memory"};
+  std::vector<bool> is_in_local_memory_;  // by local array
   std::uint64_t blocks_begun_ = 0;
-  bool has_work_queue_ = false;  // so the first block does the work of all
   bool is_incomplete_ = false;
   std::array<double, 2> host_bytes_{};  // loaded and stored
   double trips_ = 0;                    // to memory, by waves

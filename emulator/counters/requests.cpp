@@ -9,15 +9,6 @@ namespace {
 constexpr unsigned banks = 32;
 constexpr unsigned bank_bytes = 4;
 
-using Addresses = std::array<std::uintptr_t, 64>;
-
-std::span<std::uintptr_t> sorted(std::span<const LaneAddress> lanes, Addresses& storage) {
-  const std::span addresses(storage.data(), lanes.size());
-  std::ranges::transform(lanes, addresses.begin(), &LaneAddress::address);
-  if (!std::ranges::is_sorted(addresses)) std::ranges::sort(addresses);
-  return addresses;
-}
-
 bool takes_one_pass(std::span<const LaneAddress> lanes) {
   std::array<std::uintptr_t, banks> words;
   std::uint32_t used = 0;
@@ -34,10 +25,10 @@ bool takes_one_pass(std::span<const LaneAddress> lanes) {
 // its width, so its first bank speaks for the rest.
 unsigned bank_passes(std::span<const LaneAddress> lanes) {
   if (takes_one_pass(lanes)) return 1;  // the usual case, which needs no sorting
-  Addresses storage;
+  AddressStorage storage;
   std::array<unsigned, banks> words_wanted{};
   std::uintptr_t last_word = UINTPTR_MAX;
-  for (const std::uintptr_t address : sorted(lanes, storage)) {
+  for (const std::uintptr_t address : sorted_addresses(lanes, storage)) {
     const std::uintptr_t word = address / bank_bytes;
     if (word != last_word) ++words_wanted[word % banks];
     last_word = word;
@@ -47,14 +38,22 @@ unsigned bank_passes(std::span<const LaneAddress> lanes) {
 
 }  // namespace
 
+std::span<std::uintptr_t> sorted_addresses(std::span<const LaneAddress> lanes,
+                                           AddressStorage& storage) {
+  const std::span addresses(storage.data(), lanes.size());
+  std::ranges::transform(lanes, addresses.begin(), &LaneAddress::address);
+  if (!std::ranges::is_sorted(addresses)) std::ranges::sort(addresses);
+  return addresses;
+}
+
 GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes) {
-  Addresses storage;
+  AddressStorage storage;
   GlobalCost cost;
   unsigned repeats = 0;
   unsigned in_sector = 0;
   unsigned full_sectors = 0;
   std::uintptr_t last = UINTPTR_MAX;
-  for (const std::uintptr_t address : sorted(lanes, storage)) {
+  for (const std::uintptr_t address : sorted_addresses(lanes, storage)) {
     repeats = address == last ? repeats + 1 : 1;
     cost.most_repeats = std::max(cost.most_repeats, repeats);
     if (address == last) continue;

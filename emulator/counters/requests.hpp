@@ -1,6 +1,7 @@
 // What one memory instruction of one wave costs, from the addresses of its lanes.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 
@@ -29,6 +30,10 @@ struct SharedCost {
   unsigned conflicts = 0;
   unsigned worst = 1;
 };
+
+using AddressStorage = std::array<std::uintptr_t, 64>;
+std::span<std::uintptr_t> sorted_addresses(std::span<const LaneAddress> lanes,
+                                           AddressStorage& storage);
 
 // Each lane accesses `bytes`, a power of two up to 16, aligned to that.
 GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes);

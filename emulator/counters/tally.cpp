@@ -64,20 +64,22 @@ Work Tally::end_kernel() {
   KernelTally& running = *kernel_;
   running.complete();
   double competing = 0;
-  for (const auto& [start, buffer] : buffers_) {
+  for (auto& [start, buffer] : buffers_) {
     if (buffer.traffic.needs_the_cache()) competing += buffer.traffic.size;
   }
-  double memory_bytes = 0;
+  MemoryTraffic all;
   for (auto& [start, buffer] : buffers_) {
-    const double bytes = buffer.traffic.end_kernel(competing);
+    const auto [bytes, written, fills] = buffer.traffic.end_kernel(competing);
     add(buffer.account, bytes, [&] { return describe(running, Limit::memory, &buffer.traffic); });
-    memory_bytes += bytes;
+    all = {all.bytes + bytes, all.written + written, all.fills + fills};
   }
   // Local memory stands as a buffer of no size, since none of its traffic is needed.
   add(buffers_[nullptr].account, running.local_memory().read,
       [&] { return describe(running, Limit::memory, &running.local_memory()); });
-  Prediction prediction = running.predict(memory_bytes);
-  prediction.limits[Limit::launches] = figures::further_launch;
+  Prediction prediction = running.predict(all);
+  const double launch =
+      figures::further_launch + (counters_.launches > 0 ? figures::after_a_kernel : 0);
+  prediction.limits[Limit::launches] = launch;
   for (std::size_t i = 0; i < accounts_.size(); ++i) {
     add(accounts_[i], prediction.limits.values[i], [&] { return describe(running, Limit(i)); });
   }
@@ -91,7 +93,7 @@ Work Tally::end_kernel() {
   ++counters_.launches;
   counters_.threads += running.occupancy.blocks * running.occupancy.block_threads;
   kernel_.reset();
-  return {Engine::compute, figures::further_launch + prediction.time};
+  return {Engine::compute, launch + prediction.time};
 }
 
 Work Tally::add_transfer(Engine engine, double start_time, double time) {

@@ -23,7 +23,7 @@ class Timeline {
   // The address of its last atomic on global memory, and when that started.
   std::uintptr_t last_atomic = 0;
   double last_atomic_time = 0;
-  double sectors_asked = 0;
+  std::size_t swapping_lanes = 0;  // in its last attempt to swap in a sum
   bool has_copied_argument = false;
   // Where its last load and store of shared memory ended, if the next could join them.
   std::array<std::uintptr_t, 2> shared_ends{};
@@ -49,13 +49,21 @@ class Timeline {
   void take(double latency) { set_results(start_ + latency); }
   bool is_on_a_trip() const { return std::max(start_, last_store_) < trip_end_; }
   // Returns whether it is a new trip to memory, and not one more load of the trip before.
-  bool load(double latency, bool may_alias) {
+  bool load(unsigned bytes, double latency, bool may_alias) {
     if (may_alias) start_ = std::max(start_, last_store_);
+    if (running_->opcode == Opcode::load) take_registers((bytes + 3) / 4, latency);
     take(latency);
     if (running_->opcode == Opcode::copy_async) copies_land_ = start_ + latency;
     if (latency < figures::l2_latency || start_ < trip_end_) return false;
     trip_end_ = start_ + figures::l2_latency;
     return true;
+  }
+  // Requests that wait for nothing between them make a burst. Returns how many lines of global
+  // memory the wave asked for before the running one.
+  double ask_for(unsigned lines, std::uintptr_t first_line, bool stores, bool may_alias) {
+    if (!stores && may_alias && last_store_ > start_) end_burst();
+    if (std::exchange(last_lines_[stores ? 1 : 0], first_line) != first_line) lines_ += lines;
+    return lines_before_burst_;
   }
   void store() { last_store_ = std::max(last_store_, start_); }
   void access_local(std::size_t offset, double latency) {
@@ -68,6 +76,7 @@ class Timeline {
   void wait(double latency) {
     issued_ = std::max(issued_, copies_land_) + latency;
     floor_ = issued_;
+    end_burst();
   }
   // In a loop unrolled n times, a turn starts an nth of the way through what is still waited for.
   void end_turn(const Unrolling& unrolling) {
@@ -76,6 +85,7 @@ class Timeline {
     const unsigned turns = unrolling.holds_a_loop && ran_another ? 1 : unrolling.turns;
     if (turns != 0) floor_ += issuing + (issued_ - floor_ - issuing) / turns;
     if (turns == 1) shared_ends = {};
+    if (turns != 0 && ++turns_in_burst_ >= turns) end_burst();
     add_elapsed();
   }
 
@@ -97,6 +107,7 @@ class Timeline {
     add_elapsed();
     floor_ = issued_ = added_ = time;
     shared_ends = {};
+    end_burst();
     return std::exchange(elapsed_, 0);
   }
 
@@ -107,6 +118,17 @@ class Timeline {
   void set_results(double time) {
     if (!is_constant(running_->result)) ready_[number_of(running_->result)] = time;
     if (!is_constant(running_->second_result)) ready_[number_of(running_->second_result)] = time;
+  }
+  // A load waits until earlier ones have freed as many registers as it needs.
+  void take_registers(unsigned count, double latency) {
+    start_ = std::max(start_, free_at(next_register_ + count - 1));
+    for (unsigned i = 0; i < count; ++i) free_at(next_register_++) = start_ + latency;
+  }
+  double& free_at(unsigned number) { return registers_free_[number % registers_free_.size()]; }
+  void end_burst() {
+    lines_before_burst_ = lines_;
+    last_lines_ = {};
+    turns_in_burst_ = 0;
   }
   void add_elapsed() { elapsed_ += (issued_ - std::exchange(added_, issued_)) * loop_weight; }
 
@@ -125,6 +147,12 @@ class Timeline {
   double last_store_ = 0;
   double trip_end_ = 0;
   double copies_land_ = 0;
+  std::array<double, figures::words_in_flight> registers_free_{};  // when each load lands
+  unsigned next_register_ = 0;
+  double lines_ = 0;
+  double lines_before_burst_ = 0;
+  std::array<std::uintptr_t, 2> last_lines_{};  // where this burst's last load and store began
+  unsigned turns_in_burst_ = 0;
 };
 
 }  // namespace kstudy::emulator

@@ -32,6 +32,13 @@ void for_each_target(Wave& wave, const Instruction& instruction, Operand address
                      Use use, unsigned alignment, auto visit) {
   Target target;
   for (; lanes != 0; lanes &= ~target.lanes) {
+    // A sample's false data may lead anywhere, and the rest of the block still counts.
+    const unsigned lane = first_lane(lanes);
+    if (wave.is_excused(instruction) &&
+        peek(wave, lane, wave.values(address)[lane], instruction.bits) == nullptr) [[unlikely]] {
+      target.lanes = lane_bit(lane);
+      continue;
+    }
     find_target(target, wave, instruction, address, lanes, use, instruction.bits, alignment);
     visit(target);
   }
@@ -282,6 +289,7 @@ void store(Wave& wave, const Instruction& instruction) {
   const auto visit = [&](const Target& target) {
     Request request = request_for(wave, instruction, target, Use::write);
     request.memory = target.data;
+    request.has_false_values = wave.block->skipped_turns;
     request.words = {wave.values(instruction.b), wave.values(instruction.c)};
     const bool is_plain = request.manner == Manner::plain;
     if (!is_plain && (target.lanes & ~wave.fresh_fence) == 0) request.manner = Manner::flag_store;

@@ -92,7 +92,12 @@ bool make_moves(Wave& wave, const Edge& edge) {
 
 // Makes the edge's assignments for the active lanes. Returns whether they changed anything.
 bool cross(Wave& wave, const Edge& edge) {
-  if (edge.enters_loop != nowhere) wave.cycles[edge.enters_loop] = {};
+  if (edge.enters_loop != nowhere) {
+    wave.cycles[edge.enters_loop] = {};
+    // The last run of a loop says nothing of this one's length.
+    const auto skip = wave.loop_skips.find(edge.enters_loop);
+    if (skip != wave.loop_skips.end()) skip->second.lanes = 0;
+  }
   return (edge.move_count != 0 || wave.guessing != 0) && make_moves(wave, edge);
 }
 

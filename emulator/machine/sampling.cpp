@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <map>
-#include <random>
-#include <span>
+#include <numbers>
+#include <utility>
 
 namespace kstudy::emulator {
 namespace {
 
 constexpr std::uint64_t fewest_turns_to_skip = 32;
-constexpr std::uint64_t weighted_turns = 8;  // that stand for the skipped ones
-constexpr std::uint64_t last_turns =
-    8;  // that stand for themselves, as they may find the cache warm
+constexpr std::uint64_t last_turns = 4;  // that always run
 
 std::int64_t widened(std::uint64_t value, unsigned bits, bool is_signed) {
   const auto top = static_cast<std::int64_t>(value << (64 - bits));
@@ -34,13 +34,23 @@ std::uint64_t turns_left(Wave& wave, const Instruction& repeat, LoopSkip& skip) 
     const std::uint64_t gap =
         signed_gap < 0 ? 0 - static_cast<std::uint64_t>(signed_gap) : signed_gap;
     const std::uint64_t step = skip.gaps[lane] - gap;
-    // A new run of the loop shows as a step unlike the last.
     const bool steady = knows_last_turn && gap < skip.gaps[lane] && step == skip.steps[lane];
     fewest = std::min(fewest, steady ? gap / step : 0);
     skip.gaps[lane] = gap;
-    skip.steps[lane] = step;
+    skip.steps[lane] = knows_last_turn ? step : 0;
   }
   return fewest;
+}
+
+// How many turns stand for the skipped ones. An innermost loop may need 32 to get through a sector.
+std::uint64_t turns_to_weigh(const Kernel& kernel, const Instruction& repeat) {
+  const auto start_of = [&](const Loop& loop) {
+    return &kernel.code[kernel.edges[loop.edge].target];
+  };
+  const auto is_inside = [&](const Loop& other) {
+    return start_of(other) > start_of(kernel.loops[repeat.extra]) && start_of(other) < &repeat;
+  };
+  return std::ranges::any_of(kernel.loops, is_inside) ? 8 : 32;
 }
 
 void advance(Wave& wave, const Counter& counter, std::uint64_t turns) {
@@ -75,13 +85,15 @@ std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first) {
                                        grid.blocks - plane, grid.blocks - 1}) {
       if (corner >= first) weights[corner] = 1;
     }
-    // One from each stretch, at no fixed stride, which might keep to one column of the grid.
+    // One from each stretch, at no fixed stride, which might keep to one column of the grid. All
+    // grids are sampled at the same fractions, so a kernel finds the indices that the last has
+    // left.
     const double share =
         static_cast<double>(rest - weights.size()) / static_cast<double>(2 * pairs);
-    const std::uint64_t stretch = rest / pairs;
-    std::minstd_rand random(grid.blocks);
     for (std::uint64_t i = 0; i < pairs; ++i) {
-      const std::uint64_t block = first + i * stretch + random() % (stretch - 1);
+      const double fraction = (i + std::fmod((i + 1) * (i + 1) * std::numbers::phi, 1)) / pairs;
+      auto block = static_cast<std::uint64_t>(fraction * (grid.blocks - 1));
+      if (block < first) block = first + block % (rest - 1);
       weights[block] += share;
       weights[block + 1] += share;
     }
@@ -105,17 +117,24 @@ void skip_turns(Wave& wave, const Instruction& repeat) {
   if (skip.weighted_turns != 0) {
     // The first turn after a skip finds the cache cold, so it stands only for itself.
     double& weight = wave.tally().timeline.loop_weight;
-    if (--skip.weighted_turns == weighted_turns) weight *= skip.factor;
-    if (skip.weighted_turns == 0) weight /= skip.factor;
+    if (!std::exchange(skip.is_warm, true)) weight *= skip.factor;
+    if (--skip.weighted_turns != 0) return;
+    weight /= skip.factor;
+    for (const Counter& counter : loop.counters) advance(wave, counter, skip.later_turns);
     return;
   }
   const std::uint64_t left = turns_left(wave, repeat, skip);
-  if (left < fewest_turns_to_skip + weighted_turns + last_turns) return;
-  // An even number, for the sake of double buffers.
-  const std::uint64_t turns = (left - 1 - weighted_turns - last_turns) / 2 * 2;
-  for (const Counter& counter : loop.counters) advance(wave, counter, turns);
-  skip = {.weighted_turns = weighted_turns + 1,
-          .factor = static_cast<double>(turns + weighted_turns) / weighted_turns};
+  if (left < fewest_turns_to_skip) return;
+  const std::uint64_t weighted = turns_to_weigh(kernel, repeat);
+  if (left < fewest_turns_to_skip + weighted + last_turns) return;
+  // Even numbers, for the sake of double buffers. The weighted turns lie near the middle, and
+  // mostly at the same place in waves that have come unequally far.
+  const std::uint64_t turns = (left - 1 - weighted - last_turns) / 2 * 2;
+  const std::uint64_t later_turns = std::bit_floor(turns / 3 * 2);
+  for (const Counter& counter : loop.counters) advance(wave, counter, turns - later_turns);
+  skip = {.weighted_turns = weighted + 1,
+          .later_turns = later_turns,
+          .factor = static_cast<double>(turns + weighted) / static_cast<double>(weighted)};
   sampling.has_gaps = wave.block->skipped_turns = true;
 }
 

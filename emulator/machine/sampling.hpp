@@ -15,7 +15,7 @@ struct SampledBlock {
 std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first);
 
 // At the end of a turn, before the loop's variables move on. It may advance the counters so that
-// only the last few turns are left.
+// only a few turns in the middle and the last ones run.
 void skip_turns(Wave& wave, const Instruction& repeat);
 
 }  // namespace kstudy::emulator

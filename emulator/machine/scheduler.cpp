@@ -49,10 +49,10 @@ class Scheduler {
       // A sampled block that cannot skip through its loops is cut short.
       if (run_rounds(block)) return true;
       if (!sampling || !out_of_time_ || !sampling->is_far_over_budget()) return false;
+      if (grid_.tally != nullptr) grid_.tally->cut_short();
     } catch (const BlockDropped&) {  // NOLINT(bugprone-empty-catch): it ends the same way
     }
     grid_.device.sampling->has_gaps = true;
-    if (grid_.tally != nullptr) grid_.tally->cut_short();
     count_phase(block);
     return true;
   }

@@ -70,7 +70,9 @@ struct LoopSkip {
   ByLane<std::uint64_t> gaps{};
   ByLane<std::uint64_t> steps{};
   std::uint64_t weighted_turns = 0;
+  std::uint64_t later_turns = 0;  // to skip after those
   double factor = 1;
+  bool is_warm = false;
 };
 
 struct Wrap {

@@ -114,6 +114,85 @@ __global__ void stir_bytes(Problem p) {
   p.out[i] = __uint_as_float(word);
 }
 
+// The inner loop has one turn, and starts one later each time.
+__global__ void one_turn_each_time(Problem p) {
+  float sum = 0;
+  for (std::size_t phase = 0; phase < 8; ++phase) {
+    for (std::size_t i = (blockIdx.x * 256 + threadIdx.x) * 8 + phase; i < p.rows * 32;
+         i += p.rows * 32)
+      sum += p.in[i];
+  }
+  p.out[blockIdx.x * 256 + threadIdx.x] = sum;
+}
+
+template <class Counter, class End>
+__global__ void add_up_to(Problem p, End end) {
+  float sum = 0;
+  for (Counter i = threadIdx.x; i < end; i += 32) sum += p.in[i];
+  p.out[threadIdx.x] = sum;
+}
+
+template <class Counter>
+__global__ void add_from_zero(Problem p, Counter rows) {
+  float sum = 0;
+  for (Counter row = 0; row < rows; ++row) sum += p.in[row * 32 + threadIdx.x];
+  p.out[threadIdx.x] = sum;
+}
+
+template <bool Breaks>
+__global__ void add_sixty_four(Problem p) {
+  float sum = 0;
+  for (unsigned k = 0; k < 64; ++k) {
+    if (Breaks && k * 32 + threadIdx.x >= p.rows) break;
+    sum += p.in[k * 32 + threadIdx.x];
+  }
+  p.out[threadIdx.x] = sum;
+}
+
+__global__ void add_quads(Problem p, int count) {
+  float sum = 0;
+  for (int i = threadIdx.x; i < count; i += 32) {
+    const float4 quad = reinterpret_cast<const float4*>(p.in)[i];
+    sum += quad.x + quad.y + quad.z + quad.w;
+  }
+  p.out[threadIdx.x] = sum;
+}
+
+__global__ void tally_lanes(float* totals, unsigned step) {
+  atomicAdd(totals + threadIdx.x * step % 32 * 4, 1.0F);
+}
+
+__global__ void swap_in_a_sum(Problem p, unsigned* total) {
+  for (unsigned seen = 0, assumed = 1; seen != assumed;) {
+    assumed = seen;
+    seen = atomicCAS(total, assumed, __float_as_uint(__uint_as_float(assumed) + p.in[0]));
+  }
+}
+
+__global__ void list_sources(Problem p, unsigned* sources) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  sources[i] = i % p.rows * p.cols + i / p.rows;
+}
+
+__global__ void take(Problem p, const unsigned* sources) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  p.out[i] = p.in[sources[i]];
+}
+
+// Right for any input that is all ones, but a sample's is all zeros.
+__global__ void trust_the_data(Problem p) {
+  const std::size_t i = blockIdx.x * 256 + threadIdx.x;
+  const auto stray = (1 - static_cast<std::size_t>(p.in[i])) * p.rows * p.cols;
+  p.out[i] = p.in[i + stray];
+}
+
+// The waves get the same count, unless a sample lets only some of them skip turns.
+__global__ void all_store_one_count(Problem p) {
+  float count = 0;
+  for (int turn = 0; turn < 4000; ++turn) count += 1 + p.in[turn];
+  p.out[blockIdx.x] = count;
+}
+
 }  // namespace
 
 #define VARIANT(name, ...)                                                               \
@@ -147,3 +226,19 @@ VARIANT(small_in_a_loop, add_table<<<p.rows / 8, 256>>>(p, Table<32>{}, 2));
 VARIANT(large_in_a_loop, add_table<<<p.rows / 8, 256>>>(p, Table<33>{}, 2));
 VARIANT(runs, private_runs<<<p.rows / 256, 256>>>(p));
 VARIANT(byte_moves, stir_bytes<<<p.rows / 8, 256>>>(p));
+VARIANT(one_turn, one_turn_each_time<<<p.rows / 64, 256>>>(p));
+VARIANT(int_below_int, add_up_to<int, int><<<1, 32>>>(p, p.rows));
+VARIANT(int_below_size_t, add_up_to<int, std::size_t><<<1, 32>>>(p, p.rows));
+VARIANT(int_from_zero, add_from_zero<int><<<1, 32>>>(p, p.rows / 32));
+VARIANT(size_t_from_zero, add_from_zero<std::size_t><<<1, 32>>>(p, p.rows / 32));
+VARIANT(without_a_break, add_sixty_four<false><<<1, 32>>>(p));
+VARIANT(with_a_break, add_sixty_four<true><<<1, 32>>>(p));
+VARIANT(quads, add_quads<<<1, 32>>>(p, p.rows));
+VARIANT(lanes_in_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(128), 1));
+VARIANT(lanes_out_of_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(128), 9));
+VARIANT(few_swappers, swap_in_a_sum<<<1, 256>>>(p, gpu.scratch<unsigned>(1)));
+VARIANT(many_swappers, swap_in_a_sum<<<100, 256>>>(p, gpu.scratch<unsigned>(1)));
+VARIANT(by_a_list, auto* const list = gpu.scratch<unsigned>(p.rows * p.cols);
+        list_sources<<<p.rows / 32, 1024>>>(p, list); take<<<p.rows / 4, 128>>>(p, list));
+VARIANT(strays, trust_the_data<<<p.rows / 8, 256>>>(p));
+VARIANT(one_count, all_store_one_count<<<64, 256>>>(p));

@@ -92,3 +92,45 @@ def test_a_loop_is_unrolled_if_the_one_inside_it_has_no_turn(results):
 @pytest.mark.parametrize("name", ["large_argument", "small_argument", "byte_moves"])
 def test_what_takes_a_gpu_few_instructions_costs_little(results, name):
     assert cost(results[name]) < 1.3 * cost(results["plain"])
+
+
+def test_a_new_run_of_a_loop_is_not_taken_for_its_next_turn(results):
+    assert results["one_turn"]["counters"]["load_sectors"] == pytest.approx(BYTES / 4, rel=0.01)
+
+
+# The ratios of the loads that nvcc's machine code keeps in flight.
+@pytest.mark.parametrize(
+    ("slow", "fast", "ratio"),
+    [
+        ("int_below_size_t", "int_below_int", 16),
+        ("size_t_from_zero", "int_from_zero", 4),
+        ("quads", "int_below_int", 4),
+    ],
+)
+def test_a_lone_wave_is_as_fast_as_it_has_loads_in_flight(results, slow, fast, ratio):
+    assert cost(results[slow]) / cost(results[fast]) == pytest.approx(ratio, rel=0.35)
+
+
+def test_no_load_moves_across_a_break(results):
+    assert cost(results["with_a_break"]) - cost(results["without_a_break"]) > 48 * 0.35
+
+
+def test_the_order_of_the_lanes_means_nothing_to_atomics(results):
+    assert cost(results["lanes_out_of_order"]) == pytest.approx(cost(results["lanes_in_order"]))
+
+
+def test_swaps_fail_more_often_the_more_threads_try(results):
+    assert cost(results["many_swappers"]) > 10 * 100 * cost(results["few_swappers"])
+
+
+def test_a_sample_finds_the_indices_that_an_earlier_kernel_left(results):
+    assert cost(results["by_a_list"]) > 0.9 * cost(results["sweeps"])
+
+
+def test_a_block_goes_on_after_false_data_has_led_it_astray(results):
+    assert results["strays"]["counters"]["store_sectors"] == pytest.approx(BYTES / 32, rel=0.01)
+    assert cost(results["strays"]) < 2 * cost(results["plain"])
+
+
+def test_stores_of_values_that_a_sample_has_falsified_are_no_race(results):
+    assert results["one_count"]["findings"] == []

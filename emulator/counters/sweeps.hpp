@@ -1,0 +1,76 @@
+// Requests that use only part of a sector leave the rest to later ones, and the L2 cache may have
+// lost the sector by then. A sample shows when a block comes back to its own sectors. If neither it
+// nor its neighbour does, the rest is taken to come after a sweep through the buffer.
+#pragma once
+
+#include <unordered_map>
+
+#include "emulator/counters/requests.hpp"
+
+namespace kstudy::emulator {
+
+double memory_bytes_of(double lines, double sectors);
+
+// What coming back to sectors costs a buffer that is far larger than the L2 cache.
+struct Losses {
+  double bytes = 0;  // that cross to or from memory in vain
+  double fills = 0;  // partly stored sectors that wait so long that the cache fetches their rest
+
+  void add(const Losses& more, double times) {
+    bytes += more.bytes * times;
+    fills += more.fills * times;
+  }
+};
+
+class Sweeps {
+ public:
+  struct Asker {
+    std::uint64_t stretch;  // differs between blocks unless the sample has all those between them
+    std::uint64_t block;
+    double progress;  // the lines that each block has asked for, at the pace of this wave
+    double lines_a_block;
+    double resident_blocks;
+    bool is_persistent;  // all blocks are resident, so each turn of theirs is a sweep
+    double weight;
+    double past_l1;  // the share of its sectors that reach the L2 cache
+    unsigned bytes;  // of each lane
+    bool stores;
+  };
+  void add(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker);
+  // Ends the kernel. `competing` is the size of all buffers that need the cache, this one too.
+  Losses losses(double buffer_bytes, double competing);
+  // If the cache kept no sector for long.
+  double most_lost_bytes();
+
+ private:
+  struct Sector {
+    // Of the first visit.
+    double sweep;
+    double weight;
+    double waste;
+    // Of the last.
+    std::uint64_t block = 0;
+    double progress = 0;
+    std::uint32_t used = 0;  // by all visits: a bit for each byte
+  };
+  void visit(std::uintptr_t number, std::uint32_t used, double bytes, const Asker& asker);
+  void end_stretch();
+
+  // Of this stretch.
+  std::unordered_map<std::uintptr_t, Sector> sectors_;
+  double asked_ = 0;
+  double from_a_neighbour_ = 0;
+
+  std::uint64_t stretch_ = 0;
+  bool neighbours_go_on_ = false;
+  bool stores_ = false;
+  double visits_ = 0;
+  double followed_visits_ = 0;
+  Losses late_;
+  Losses unfinished_;     // if all were lost
+  double densities_ = 0;  // of their sweeps, summed over the unfinished sectors
+  double wide_requests_ = 0;
+  double spanned_ = 0;  // by those
+};
+
+}  // namespace kstudy::emulator
