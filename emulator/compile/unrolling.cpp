@@ -13,6 +13,7 @@ constexpr unsigned most_flat_turns = 64;
 constexpr unsigned most_flat_turns_if_asked = 1024;
 constexpr unsigned usual_turns = 4;
 constexpr unsigned most_turns = 16;
+constexpr unsigned predicates = 7;
 
 std::optional<unsigned> flat_turns(const llvm::Loop& loop);
 
@@ -104,7 +105,8 @@ unsigned turns_for_counter(const llvm::PHINode& counter, const llvm::Loop& loop)
       llvm::any_of(counter.incoming_values(), llvm::IsaPred<llvm::ConstantInt>);
   if (may_never_reach_its_end(counter, counts_up_from_a_constant)) return 1;
   if (counts_up_from_a_constant && counter.getType()->isIntegerTy(64)) return usual_turns;
-  if (step != nullptr) return is_signed || step->isOne() ? most_turns : usual_turns;
+  if (step != nullptr)
+    return is_signed || step->getValue().abs().isOne() ? most_turns : usual_turns;
   return is_signed && next->getOpcode() == llvm::Instruction::Add ? usual_turns : 1;
 }
 
@@ -165,10 +167,12 @@ auto guarded_loads(const llvm::Loop& loop, const Flow& flow) {
   });
 }
 
-// No load moves across a branch between turns. One that guards no store becomes a predicate.
+// No load moves across a branch between turns. One that guards no store becomes a predicate. A body
+// that is long already is left as it is.
 unsigned turns_that_branches_allow(const llvm::Loop& loop, const Flow& flow) {
   for (const llvm::Loop* inner : loop.getSubLoops()) {
-    if (!is_flat(inner) && !starts_alike(loop, *inner)) return 1;
+    const auto inner_turns = flat_turns(*inner);
+    if (inner_turns ? *inner_turns > usual_turns : !starts_alike(loop, *inner)) return 1;
   }
   unsigned turns = UINT_MAX;
   llvm::SmallVector<llvm::BasicBlock*> exits;
@@ -195,9 +199,11 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
       return {.turns = std::min<unsigned>(*asked, usual_turns), .is_unrolled = true};
     // No load moves across a `break`.
     if (loop.getExitingBlock() == nullptr) return {.is_unrolled = true, .is_flat = true};
-    // Each guarded load holds one of the few predicate registers until its value is stored.
-    if (*turns > usual_turns && llvm::any_of(guarded_loads(loop, flow), stores))
-      return {.turns = usual_turns, .is_unrolled = true, .is_flat = true};
+    // Each guarded load holds one of the few predicate registers until its value is used.
+    const auto guarded = guarded_loads(loop, flow);
+    const unsigned in_flight = llvm::any_of(guarded, stores) ? usual_turns : predicates;
+    if (*turns > in_flight && !guarded.empty())
+      return {.turns = in_flight, .is_unrolled = true, .is_flat = true};
     return {.turns = *turns > most_turns ? most_turns : 0, .is_unrolled = true, .is_flat = true};
   }
   // Unrolling for an unknown number of turns would put such a call under a new condition.

@@ -112,18 +112,24 @@ void KernelTally::count_shared(const WaveTally& wave, const Request& request, Ad
   counts.shared_requests += wave.parts();
   counts.bank_conflicts += cost.conflicts * wave.parts();
   counts.worst_bank_conflict = std::max<std::uint64_t>(counts.worst_bank_conflict, cost.worst);
-  const bool joins = joins_the_last(wave.timeline, request, lanes);
+  const bool joins = compiled().has_known_step && joins_the_last(wave.timeline, request, lanes);
   if (!joins) charge(wave, request.place, Limit::banks, cost.passes * figures::pass);
   if (request.use == Use::write) return;
   add_step(wave, request.place, figures::shared_latency + cost.conflicts * figures::pass);
   if (request.use == Use::read) return;
 
-  const unsigned repeats = global_cost(lanes, request.bytes).most_repeats;
-  charge(wave, request.place, Limit::banks, repeats * figures::pass);
-  if (Atomic(running_->extra) < Atomic::float_add && request.bytes == 4) return;
-  const double width = request.bytes == 8 ? figures::double_swap : 1;
-  charge(wave, request.place, Limit::banks, repeats * width * figures::shared_swap);
-  const double swaps = repeats * width * figures::shared_swap_latency;
+  const auto operation = Atomic(running_->extra);
+  const bool is_native = operation < Atomic::float_add && request.bytes == 4;
+  const GlobalCost updates = global_cost(lanes, request.bytes);
+  // The compiler combines a wave's integers first, where they all go to one address.
+  const unsigned repeats =
+      operation == Atomic::add && updates.addresses == 1 ? 1 : updates.most_repeats;
+  charge(wave, request.place, Limit::banks,
+         repeats * (is_native ? figures::pass : figures::shared_swap));
+  if (is_native && !compiled().swaps_in_a_sum) return;
+  // A loop in the source takes twice as long as the compiler's own.
+  const double swaps =
+      updates.most_repeats * figures::shared_swap_latency * (compiled().swaps_in_a_sum ? 2 : 1);
   wave.block.swaps[lanes.front().address] += swaps * wave.timeline.loop_weight;
   places[request.place].blame[Limit::serial_steps] += swaps * wave.weight();
 }

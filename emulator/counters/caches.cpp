@@ -51,15 +51,15 @@ bool BufferTraffic::is_cached() const {
   return seen + written + read / readings >= size && size <= figures::l2_bytes;
 }
 
-MemoryTraffic BufferTraffic::end_kernel(double competing) {
+MemoryTraffic BufferTraffic::end_kernel(const Competition& competition) {
   // Unless it is lost between sweeps, each byte crosses at most once in each direction.
   const auto moved = [&](double asked) {
     const double touched = std::min(asked, size);
     return touched > figures::l2_bytes ? touched : std::min(touched, size - seen);
   };
-  competing = std::max(competing, size);
+  const double competing = std::max(competition.bytes, size);
   Losses losses;
-  losses.add(sweeps.losses(size, competing),
+  losses.add(sweeps.losses(competition),
              repeats * std::max(1 - figures::l2_bytes / competing, 0.0));
   const MemoryTraffic traffic{moved(read) + moved(written) + losses.bytes, moved(written),
                               losses.fills};

@@ -58,9 +58,7 @@ struct BufferTraffic {
   Sweeps sweeps{};
 
   bool is_cached() const;
-  bool needs_the_cache() { return sweeps.most_lost_bytes() * repeats > size; }
-  // `competing` is the size of all buffers that need the cache.
-  MemoryTraffic end_kernel(double competing);
+  MemoryTraffic end_kernel(const Competition& competition);
 };
 
 }  // namespace kstudy::emulator

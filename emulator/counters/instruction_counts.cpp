@@ -20,12 +20,18 @@ struct Knowledge {
   bool is_picked_bytes = false;      // of other values, by shifts and masks
   std::uint32_t argument_bytes = 0;  // of the struct argument into which it points
   std::uint32_t made_at = nowhere;   // by arithmetic other than a copy
+  bool is_scrambled = false;         // so it does not know the step from one turn to the next
 };
 
 struct OpenLoop {
   std::uint32_t entry;  // the instruction before it
   Unrolling unrolling;
 };
+
+bool scrambles(Opcode opcode) {
+  return (opcode >= Opcode::bit_and && opcode <= Opcode::bit_xor) ||
+         (opcode >= Opcode::shift_right && opcode <= Opcode::maximum_signed);
+}
 
 float math_call(const Instruction& instruction) {
   constexpr std::array<std::string_view, 5> roundings{"floor", "ceil", "trunc", "rint", "round"};
@@ -147,6 +153,9 @@ class Counting {
                 a.is_constant && b.is_constant && c.is_constant, moved.has_value(),
                 std::max(a.argument_bytes, b.argument_bytes),
                 instruction.opcode == Opcode::copy ? a.made_at : at};
+      result.is_scrambled = a.is_scrambled || b.is_scrambled ||
+                            (scrambles(instruction.opcode) && !result.is_constant &&
+                             result.depth == open_.size() && result.depth > 0);
       count_widenings(instruction);
       count = result.is_constant ? 0 : moved.value_or(arithmetic(instruction));
     } else if (instruction.opcode < Opcode::load || instruction.opcode == Opcode::pad) {
@@ -175,6 +184,7 @@ class Counting {
     counts_[is_hoisted ? open_[result.depth].entry : at].count += count;
     const Knowledge address = known(instruction.a);
     counts_[at].has_known_address = address.is_constant;
+    counts_[at].has_known_step = !address.is_scrambled;
     const Opcode operand = maker_of(instruction.b);
     counts_[at].swaps_in_a_sum = instruction.opcode == Opcode::atomic &&
                                  Atomic(instruction.extra) == Atomic::compare_and_swap &&

@@ -12,6 +12,7 @@ namespace kstudy::emulator {
 struct Compiled {
   float count = 0;                 // of the instructions left in its place
   bool has_known_address = false;  // so a local array can stay in registers
+  bool has_known_step = false;     // of its address in a loop, so that accesses can be joined
   bool swaps_in_a_sum = false;     // of a compare-and-swap
   // To index a small struct argument in an unrolled loop, each thread copies it to local memory.
   std::uint32_t copied_bytes = 0;

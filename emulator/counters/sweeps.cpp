@@ -115,23 +115,21 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   }
 }
 
-double Sweeps::most_lost_bytes() {
+Competition Sweeps::competition(double buffer_bytes) {
   end_stretch();
-  return (late_.bytes + unfinished_.bytes) * visits_ / std::max(followed_visits_, 1.0);
+  if (neighbours_go_on_) return {};
+  const bool is_at_random = spanned_ > wide_requests_ * buffer_bytes / 2;
+  const double density = is_at_random ? 1 : densities_ / std::max(unfinished_.fills, 1.0);
+  return {unfinished_.bytes * scale() > buffer_bytes ? buffer_bytes : 0, buffer_bytes * density};
 }
 
-Losses Sweeps::losses(double buffer_bytes, double competing) {
-  end_stretch();
-  const bool is_at_random = spanned_ > wide_requests_ * buffer_bytes / 2;
-  const double swept =
-      is_at_random ? competing : buffer_bytes * densities_ / std::max(unfinished_.fills, 1.0);
-  const double between = neighbours_go_on_ ? 0 : swept / figures::l2_bytes;
+Losses Sweeps::losses(const Competition& all) const {
+  const double between = neighbours_go_on_ ? 0 : all.swept / figures::l2_bytes;
   const double lost = (stores_ ? figures::swept_store_is_lost : figures::load_is_lost)(between);
-  const double times = visits_ / std::max(followed_visits_, 1.0);
-  const double bytes = times * (late_.bytes + unfinished_.bytes * lost);
+  const double bytes = scale() * (late_.bytes + unfinished_.bytes * lost);
   if (!stores_) return {bytes};
   return {bytes * figures::lost_store,
-          times * (late_.fills + unfinished_.fills * figures::store_is_filled(between))};
+          scale() * (late_.fills + unfinished_.fills * figures::store_is_filled(between))};
 }
 
 }  // namespace kstudy::emulator

@@ -3,6 +3,7 @@
 // nor its neighbour does, the rest is taken to come after a sweep through the buffer.
 #pragma once
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "emulator/counters/requests.hpp"
@@ -22,6 +23,12 @@ struct Losses {
   }
 };
 
+// The buffers that leave sectors unfinished, and so need the cache at the same time.
+struct Competition {
+  double bytes = 0;
+  double swept = 0;  // between two visits
+};
+
 class Sweeps {
  public:
   struct Asker {
@@ -37,10 +44,9 @@ class Sweeps {
     bool stores;
   };
   void add(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker);
-  // Ends the kernel. `competing` is the size of all buffers that need the cache, this one too.
-  Losses losses(double buffer_bytes, double competing);
-  // If the cache kept no sector for long.
-  double most_lost_bytes();
+  // These end the kernel. The first gives the buffer's part in `all`.
+  Competition competition(double buffer_bytes);
+  Losses losses(const Competition& all) const;
 
  private:
   struct Sector {
@@ -55,6 +61,7 @@ class Sweeps {
   };
   void visit(std::uintptr_t number, std::uint32_t used, double bytes, const Asker& asker);
   void end_stretch();
+  double scale() const { return visits_ / std::max(followed_visits_, 1.0); }
 
   // Of this stretch.
   std::unordered_map<std::uintptr_t, Sector> sectors_;

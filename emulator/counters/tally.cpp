@@ -63,13 +63,14 @@ Work Tally::end_kernel() {
   if (!kernel_) return {};
   KernelTally& running = *kernel_;
   running.complete();
-  double competing = 0;
+  Competition competition;
   for (auto& [start, buffer] : buffers_) {
-    if (buffer.traffic.needs_the_cache()) competing += buffer.traffic.size;
+    const auto [bytes, swept] = buffer.traffic.sweeps.competition(buffer.traffic.size);
+    competition = {competition.bytes + bytes, competition.swept + swept};
   }
   MemoryTraffic all;
   for (auto& [start, buffer] : buffers_) {
-    const auto [bytes, written, fills] = buffer.traffic.end_kernel(competing);
+    const auto [bytes, written, fills] = buffer.traffic.end_kernel(competition);
     add(buffer.account, bytes, [&] { return describe(running, Limit::memory, &buffer.traffic); });
     all = {all.bytes + bytes, all.written + written, all.fills + fills};
   }
