@@ -174,9 +174,14 @@ class Wording {
     return fmt::format(
         "memory bandwidth: it moves {}x the bytes that it needs, where 1x is ideal, with the extra "
         "at {}; {}",
-        number_text(it_.figure / counters_.bytes_needed), where,
-        waste().empty() ? "keep partial results in registers or shared memory"
-                        : "use all of each sector at once, through a tile in shared memory");
+        number_text(it_.figure / counters_.bytes_needed), where, fewer_bytes());
+  }
+
+  const char* fewer_bytes() const {
+    if (!waste().empty()) return "use all of each sector at once, through a tile in shared memory";
+    if (ideal_percent(counts_.stores) < 95)
+      return "align the stores to 32 B, since a sector that is stored in part is fetched too";
+    return "keep partial results in registers or shared memory";
   }
 
   std::string banks() const {

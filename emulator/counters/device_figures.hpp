@@ -61,8 +61,7 @@ inline constexpr double shared_swap = 1.5;     // keeps the banks busy, for each
 inline constexpr double after_a_kernel = 400;  // more than `further_launch`, for one that does work
 inline constexpr double memory_ramp = 1600;  // until memory streams at its full rate, and to drain
 inline constexpr double unwritten_bytes = 6e6;  // of stores, which a kernel leaves in the L2 cache
-inline constexpr double lost_store = 1.7;  // times the bytes, as memory turns from reads to writes
-inline constexpr double l2_fill = 0.035;   // of a partly stored sector, from memory
+inline constexpr double l2_fill = 0.032;        // of a partly stored sector, from memory
 // The p of the p-norm that combines limits: with 1 they would add up, and with a large p only the
 // greatest would count.
 inline constexpr double norm_of_parts = 6;

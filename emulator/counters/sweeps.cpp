@@ -60,7 +60,9 @@ void Sweeps::visit(std::uintptr_t number, std::uint32_t used, double bytes, cons
         cached_lines;
     const double lost =
         (asker.stores ? figures::late_store_is_lost : figures::load_is_lost)(between);
-    late_.add({waste * lost, figures::store_is_filled(between)}, asker.weight * asker.past_l1);
+    const double fetched = asker.stores && blocks_apart > 1 ? figures::least_bytes_a_line : 0;
+    late_.add({waste * lost + fetched, figures::store_is_filled(between)},
+              asker.weight * asker.past_l1);
     if (blocks_apart != 0) ++from_a_neighbour_;
   }
   sector.block = asker.block;
@@ -128,7 +130,9 @@ Losses Sweeps::losses(const Competition& all) const {
   const double lost = (stores_ ? figures::swept_store_is_lost : figures::load_is_lost)(between);
   const double bytes = scale() * (late_.bytes + unfinished_.bytes * lost);
   if (!stores_) return {bytes};
-  return {bytes * figures::lost_store,
+  // The cache fetches a sector that only a distant block finishes, even if it then keeps it.
+  const double fetched = neighbours_go_on_ ? 0 : unfinished_.fills * figures::least_bytes_a_line;
+  return {bytes + scale() * fetched,
           scale() * (late_.fills + unfinished_.fills * figures::store_is_filled(between))};
 }
 
