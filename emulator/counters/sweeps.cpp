@@ -94,7 +94,8 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   stores_ |= asker.stores;
   visits_ += cost.partial_sectors * asker.weight;
   if (std::exchange(stretch_, asker.stretch) != asker.stretch) end_stretch();
-  if ((asked_ += cost.sectors) > 2 * cached_lines) return;
+  asked_ += cost.sectors;
+  if (asked_ > 2 * cached_lines) return;
   followed_visits_ += cost.partial_sectors * asker.weight;
   if (cost.lines >= 8) {
     ++wide_requests_;
