@@ -1,5 +1,5 @@
-// Sums of floats in the styles of different authors, on which docs/model.md judges the model.
-// They are meant only for sizes like those in unseen_sums.json.
+// Sums of floats in the styles of different authors. The model is judged on them, and must never be
+// fitted to them. They are meant only for sizes like those in unseen_sums.json.
 #include <kstudy/reduction.hpp>
 
 namespace {
@@ -9,231 +9,249 @@ using kstudy::ceil_div;
 using kstudy::Gpu;
 using std::size_t;
 
-// Each kernel leaves one sum for each block, or for each thread.
-#define KERNEL(name) __global__ void name(const float* in, float* out, int n)
+#define KERNEL(name) __global__ void name(const float* in, double* sums, int n)
 
-__device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ int grid_size() { return gridDim.x * blockDim.x; }
-__device__ float load(const float* in, int i, int n) { return i < n ? in[i] : 0; }
+__device__ int thread_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int thread_count() { return gridDim.x * blockDim.x; }
+__device__ float at(const float* in, int i, int n) { return i < n ? in[i] : 0; }
 
-__device__ float butterfly_sum(float value) {
-  for (int mask = 1; mask < 32; mask *= 2) value += __shfl_xor_sync(~0U, value, mask, 32);
+template <class T>
+__device__ T warp_sum(T value) {
+  for (int offset = 16; offset > 0; offset /= 2) value += __shfl_down_sync(~0U, value, offset, 32);
   return value;
 }
 
 // Only thread 0 gets the sum.
-__device__ float block_total(float value) {
-  __shared__ float of_wave[32];
-  value = butterfly_sum(value);
-  if (threadIdx.x % 32 == 0) of_wave[threadIdx.x / 32] = value;
+template <class T>
+__device__ T block_sum(T value) {
+  __shared__ T warps[32];
+  value = warp_sum(value);
+  if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = value;
   __syncthreads();
-  if (threadIdx.x == 0)
-    for (unsigned wave = 1; wave < blockDim.x / 32; ++wave) value += of_wave[wave];
+  if (threadIdx.x < 32) value = warp_sum(threadIdx.x < blockDim.x / 32 ? warps[threadIdx.x] : T{});
   return value;
 }
 
-__device__ void store_total(float* out, float value) {
-  value = block_total(value);
-  if (threadIdx.x == 0) out[blockIdx.x] = value;
+template <class T>
+__device__ void add_to_block_slot(double* sums, T value) {
+  value = block_sum(value);
+  if (threadIdx.x == 0) sums[blockIdx.x] += value;
 }
 
-template <class Sum>
-__device__ Sum strided_sum(const float* in, int first, int end, int stride) {
-  Sum sum = 0;
-  for (int i = first; i < end; i += stride) sum += in[i];
-  return sum;
-}
-
-KERNEL(tree_then_shuffles) {
-  __shared__ float partial[512];
-  float sum = 0;
+KERNEL(four_accumulators) {
+  float acc[4] = {};
+  for (int i = thread_id(); i < n; i += 4 * thread_count())
 #pragma unroll
-  for (int k = 0; k < 12; ++k) sum += load(in, (blockIdx.x * 12 + k) * 512 + threadIdx.x, n);
-  partial[threadIdx.x] = sum;
-  for (int half = 256; half >= 32; half /= 2) {
-    __syncthreads();
-    if (threadIdx.x < half) partial[threadIdx.x] = sum += partial[threadIdx.x + half];
-  }
-  if (threadIdx.x < 32) sum = butterfly_sum(sum);
-  if (threadIdx.x == 0) out[blockIdx.x] = sum;
+    for (int k = 0; k < 4; ++k) acc[k] += at(in, i + k * thread_count(), n);
+  add_to_block_slot(sums, (acc[0] + acc[1]) + (acc[2] + acc[3]));
 }
 
-KERNEL(upsweep) {
-  __shared__ float tree[1024];
-  for (int k = 0; k < 2; ++k) tree[2 * threadIdx.x + k] = load(in, 2 * global_id() + k, n);
-  for (int gap = 1; gap < 1024; gap *= 2) {
-    __syncthreads();
-    const int right = 2 * gap * (threadIdx.x + 1) - 1;
-    if (right < 1024) tree[right] += tree[right - gap];
+KERNEL(vector_tile_one_atomic) {
+  float sum = thread_id() < n % 4 ? in[n - 1 - thread_id()] : 0;
+#pragma unroll
+  for (int k = 0; k < 4; ++k) {
+    const int i = (blockIdx.x * 4 + k) * blockDim.x + threadIdx.x;
+    const float4 v = i < n / 4 ? reinterpret_cast<const float4*>(in)[i] : float4{};
+    sum += v.x + v.y + v.z + v.w;
   }
-  if (threadIdx.x == 0) out[blockIdx.x] = tree[1023];
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) atomicAdd(sums, double{sum});
 }
 
-KERNEL(last_of_a_scan) {
-  __shared__ float prefix[384];
-  prefix[threadIdx.x] = load(in, global_id(), n);
-  for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
-    __syncthreads();
-    const float before = threadIdx.x >= gap ? prefix[threadIdx.x - gap] : 0;
-    __syncthreads();
-    prefix[threadIdx.x] += before;
-  }
-  if (threadIdx.x == blockDim.x - 1) out[blockIdx.x] = prefix[threadIdx.x];
+KERNEL(compare_and_swap_total) {
+  double sum = 0;
+  for (int i = thread_id(); i < n; i += thread_count()) sum += in[i];
+  sum = block_sum(sum);
+  if (threadIdx.x != 0) return;
+  auto* const word = reinterpret_cast<unsigned long long*>(sums);
+  unsigned long long seen = 0, expected;
+  do {  // A failure means that another block has finished.
+    expected = seen;
+    seen = atomicCAS(word, expected, __double_as_longlong(__longlong_as_double(expected) + sum));
+  } while (seen != expected);
 }
 
-KERNEL(leader_adds_tile) {
-  __shared__ float tile[1024];
-  tile[threadIdx.x] = load(in, global_id(), n);
+KERNEL(modulo_tree) {
+  __shared__ float cache[1024];
+  cache[threadIdx.x] = at(in, thread_id(), n);
   __syncthreads();
-  if (threadIdx.x == 0) out[blockIdx.x] = strided_sum<double>(tile, 0, blockDim.x, 1);
-}
-
-KERNEL(one_wave_blocks) {
-  const float sum = butterfly_sum(load(in, global_id(), n));
-  if (threadIdx.x == 0) out[blockIdx.x] = sum;
-}
-
-KERNEL(fold_in_half) {
-  const int half = (n + 1) / 2;
-  if (global_id() < half) out[global_id()] = in[global_id()] + load(in, global_id() + half, n);
-}
-
-KERNEL(pairwise_in_private_array) {
-  if (global_id() * 80 >= n) return;
-  float terms[80];
-  int count = min(80, n - global_id() * 80);
-  for (int k = 0; k < count; ++k) terms[k] = in[global_id() * 80 + k];
-  for (; count > 1; count = (count + 1) / 2)
-    for (int k = 0; 2 * k < count; ++k) terms[k] = terms[2 * k] + load(terms, 2 * k + 1, count);
-  out[global_id()] = terms[0];
-}
-
-KERNEL(threads_take_turns) {
-  __shared__ float total;
-  const float mine = load(in, 2 * global_id(), n) + load(in, 2 * global_id() + 1, n);
-  for (unsigned turn = 0; turn < blockDim.x; ++turn) {
-    if (threadIdx.x == turn) total = turn == 0 ? mine : total + mine;
+  for (unsigned step = 1; step < blockDim.x; step *= 2) {
+    if (threadIdx.x % (2 * step) == 0) cache[threadIdx.x] += cache[threadIdx.x + step];
     __syncthreads();
   }
-  if (threadIdx.x == 0) out[blockIdx.x] = total;
+  if (threadIdx.x == 0) sums[blockIdx.x] = cache[0];
 }
 
-// Launches `Kernel` until one value is left. A block leaves `Sums` sums, each of `Terms` values.
-template <auto Kernel, int Threads, int Terms, int Sums = 1>
-void repeated(const Problem& p, Gpu& gpu) {
-  const float* from = p.in;
-  for (size_t count = p.count; from != p.out; count = ceil_div(count, Terms)) {
-    const size_t left = ceil_div(count, Terms);
-    float* const to = left == 1 ? p.out : gpu.scratch<float>(left);
-    Kernel<<<ceil_div(left, Sums), Threads>>>(from, to, count);
-    from = to;
+KERNEL(radix_four_tree) {
+  __shared__ double cache[1024];
+  for (int k = threadIdx.x; k < 1024; k += 256) cache[k] = at(in, blockIdx.x * 1024 + k, n);
+  for (int step = 1; step < 1024; step *= 4) {
+    __syncthreads();
+    const int i = 4 * step * threadIdx.x;
+    if (i < 1024) cache[i] += cache[i + step] + cache[i + 2 * step] + cache[i + 3 * step];
   }
+  if (threadIdx.x == 0) sums[blockIdx.x] = cache[0];
 }
 
-KERNEL(float4_grid_stride) {
-  float sum = load(in, n / 4 * 4 + global_id(), n);
-  for (int i = global_id(); i < n / 4; i += grid_size()) {
-    const float4 v = reinterpret_cast<const float4*>(in)[i];
-    sum += (v.x + v.y) + (v.z + v.w);
-  }
-  store_total(out, sum);
-}
-
-KERNEL(compensated) {
+KERNEL(staged_then_own_run) {
+  __shared__ float stage[96 * 64];
+  for (int k = threadIdx.x; k < 96 * 64; k += 96) stage[k] = at(in, blockIdx.x * 96 * 64 + k, n);
+  __syncthreads();
   float sum = 0;
-  float lost = 0;
-  for (int i = global_id(); i < n; i += grid_size()) {
-    const float term = in[i] - lost;
-    const float next = sum + term;
-    lost = (next - sum) - term;
-    sum = next;
+  for (int k = 0; k < 64; ++k) sum += stage[threadIdx.x * 64 + k];
+  add_to_block_slot(sums, sum);
+}
+
+KERNEL(every_warp_adds_the_tile) {
+  __shared__ float values[256];
+  values[threadIdx.x] = at(in, thread_id(), n);
+  __syncthreads();
+  double sum = 0;
+  for (unsigned k = 0; k < blockDim.x; ++k) sum += values[k];
+  if (threadIdx.x % 32 == 0) atomicAdd(sums + thread_id() / 32 % 640, sum / (blockDim.x / 32));
+}
+
+KERNEL(six_segments) {
+  const int length = (n + gridDim.x - 1) / gridDim.x;
+  const int end = min(n, int(blockIdx.x + 1) * length);
+  double sum = 0;
+  for (int i = blockIdx.x * length + threadIdx.x; i < end; i += blockDim.x) sum += in[i];
+  add_to_block_slot(sums, sum);
+}
+
+KERNEL(single_warp_prefetching) {
+  double sum = 0;
+  for (int first = threadIdx.x; first < n; first += 32 * 24) {
+    float ahead[24];
+#pragma unroll
+    for (int k = 0; k < 24; ++k) ahead[k] = at(in, first + 32 * k, n);
+    float batch = 0;
+#pragma unroll
+    for (int k = 0; k < 24; ++k) batch += ahead[k];
+    sum += batch;
   }
-  store_total(out, sum);
+  sum = warp_sum(sum);
+  if (threadIdx.x == 0) *sums = sum;
 }
 
-KERNEL(static_schedule) {
-  const int share = (n + grid_size() - 1) / grid_size();
-  const int first = global_id() * share;
-  store_total(out, strided_sum<double>(in, first, min(n, first + share), 1));
+KERNEL(blocks_of_four_threads) {
+  __shared__ float part[4];
+  float sum = 0;
+  for (int k = threadIdx.x; k < 64; k += 4) sum += at(in, blockIdx.x * 64 + k, n);
+  part[threadIdx.x] = sum;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    atomicAdd(sums + blockIdx.x % 1024, double{part[0] + part[1] + part[2] + part[3]});
 }
 
-KERNEL(lone_block) { store_total(out, strided_sum<double>(in, threadIdx.x, n, blockDim.x)); }
-
-KERNEL(shared_row_a_thread) {
-  __shared__ float slots[128][16];
-  for (float& slot : slots[threadIdx.x]) slot = 0;
-  for (int i = global_id(), k = 0; i < n; i += grid_size(), ++k)
-    slots[threadIdx.x][k % 16] += in[i];
-  store_total(out, strided_sum<float>(slots[threadIdx.x], 0, 16, 1));
+KERNEL(page_a_thread) {
+  const int end = min(n, (thread_id() + 1) * 1024);
+  double sum = 0;
+  for (int i = thread_id() * 1024; i < end; ++i) sum += in[i];
+  add_to_block_slot(sums, sum);
 }
 
-KERNEL(swapped_thread_and_block) {
-  store_total(out, strided_sum<float>(in, threadIdx.x * gridDim.x + blockIdx.x, n, grid_size()));
+KERNEL(accumulator_in_memory) {
+  for (int i = thread_id(); i < n; i += thread_count()) sums[thread_id()] += in[i];
+}
+
+KERNEL(first_lane_works) {
+  double sum = 0;
+  if (threadIdx.x % 32 == 0)
+    for (int i = thread_id() / 32; i < n; i += thread_count() / 32) sum += in[i];
+  add_to_block_slot(sums, sum);
+}
+
+// Lane l of a warp adds row l of a triangle of 528 values.
+KERNEL(ragged_rows) {
+  const int lane = threadIdx.x % 32;
+  const int first = thread_id() / 32 * 528 + lane * (lane + 1) / 2;
+  float sum = 0;
+  for (int k = 0; k <= lane && first + k < n; ++k) sum += in[first + k];
+  add_to_block_slot(sums, sum);
+}
+
+// A block takes 8 adjacent columns of a matrix that is 4096 wide, and a warp one of them.
+KERNEL(warp_a_column) {
+  double sum = 0;
+  for (int i = threadIdx.x % 32 * 4096 + thread_id() / 32; i < n; i += 32 * 4096) sum += in[i];
+  sum = warp_sum(sum);
+  if (threadIdx.x % 32 == 0) sums[thread_id() / 32] = sum;
+}
+
+KERNEL(atomic_by_lane) {
+  if (thread_id() < n) atomicAdd(sums + threadIdx.x % 16, double{in[thread_id()]});
+}
+
+KERNEL(shared_bins) {
+  __shared__ float bins[8];
+  if (threadIdx.x < 8) bins[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(bins + threadIdx.x % 8, at(in, thread_id(), n));
+  __syncthreads();
+  if (threadIdx.x < 8)
+    atomicAdd(sums + blockIdx.x % 32 * 8 + threadIdx.x, double{bins[threadIdx.x]});
+}
+
+KERNEL(launch_a_chunk) { add_to_block_slot(sums, at(in, thread_id(), n)); }
+
+template <class T>
+__global__ void finish(const T* sums, float* out, int n, int stride) {
+  double sum = 0;
+  for (int i = threadIdx.x * stride; i < n; i += blockDim.x * stride) sum += sums[i];
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) *out = sum;
+}
+
+// `Kernel` adds into `Slots` sums that start at zero, or with 0 into one for each block.
+template <auto Kernel, int Threads, int Slots>
+void run(const Problem& p, Gpu& gpu, size_t blocks, size_t chunk) {
+  const size_t slots = Slots ? Slots : blocks;
+  double* const sums = gpu.scratch<double>(slots);
+  kstudy::check(hipMemsetAsync(sums, 0, slots * sizeof(double)));
+  for (size_t first = 0; first < p.count; first += chunk)
+    Kernel<<<blocks, Threads>>>(p.in + first, sums,
+                                p.count - first < chunk ? p.count - first : chunk);
+  finish < < < 1, slots > 1024 ? 1024 : 64 >>> (sums, p.out, slots, 1);
+}
+
+template <auto Kernel, int Blocks, int Threads, int Slots = 0>
+void fixed_grid(const Problem& p, Gpu& gpu) {
+  run<Kernel, Threads, Slots>(p, gpu, Blocks, p.count);
+}
+
+template <auto Kernel, int TermsPerBlock, int Threads, int Slots = 0>
+void tiled(const Problem& p, Gpu& gpu) {
+  run<Kernel, Threads, Slots>(p, gpu, ceil_div(p.count, TermsPerBlock), p.count);
 }
 
 template <auto Kernel, int Blocks, int Threads>
-void two_passes(const Problem& p, Gpu& gpu) {
-  float* const partials = Blocks == 1 ? p.out : gpu.scratch<float>(Blocks);
-  Kernel<<<Blocks, Threads>>>(p.in, partials, p.count);
-  if (Blocks > 1) lone_block<<<1, 128>>>(partials, p.out, Blocks);
+void chunked(const Problem& p, Gpu& gpu) {
+  run<Kernel, Threads, 0>(p, gpu, Blocks, Blocks * Threads);
 }
 
-// These add to buckets that start at zero.
-#define BUCKET_KERNEL(name) __global__ void name(const float* in, double* buckets, int n)
-
-__device__ float my_terms(const float* in, int n, int terms) {
-  const int first = blockIdx.x * blockDim.x * terms;
-  return strided_sum<float>(in, first + threadIdx.x, min(n, int(first + blockDim.x * terms)),
-                            blockDim.x);
+// These overwrite a copy of the input.
+__global__ void launch_a_level(float* data, int n, int step) {
+  const size_t i = size_t{2} * step * thread_id();
+  if (i + step < n) data[i] += data[i + step];
 }
 
-BUCKET_KERNEL(atomic_a_wave) {
-  const float sum = butterfly_sum(my_terms(in, n, 4));
-  if (threadIdx.x % 32 == 0) atomicAdd(buckets, double{sum});
-}
-
-BUCKET_KERNEL(atomic_a_thread) { atomicAdd(buckets, double{my_terms(in, n, 10)}); }
-
-BUCKET_KERNEL(atomics_to_own_bucket) {
-  if (global_id() < n) atomicAdd(buckets + blockIdx.x % 4096, double{in[global_id()]});
-}
-
-BUCKET_KERNEL(one_shared_total) {
-  __shared__ float total;
-  if (threadIdx.x == 0) total = 0;
-  __syncthreads();
-  atomicAdd(&total, my_terms(in, n, 6));
-  __syncthreads();
-  if (threadIdx.x == 0) atomicAdd(buckets + blockIdx.x % 64, double{total});
-}
-
-BUCKET_KERNEL(column_totals_by_batch) {
-  buckets[global_id()] += strided_sum<float>(in, global_id(), n, grid_size());
-}
-
-BUCKET_KERNEL(quarter_wave_a_record) {
-  const int first = global_id() / 8 * 300;
-  float sum = strided_sum<float>(in, first + threadIdx.x % 8, min(n, first + 300), 8);
-  for (int gap = 4; gap > 0; gap /= 2) sum += __shfl_down_sync(~0U, sum, gap, 8);
-  if (threadIdx.x % 8 == 0) atomicAdd(buckets + global_id() / 8 % 512, double{sum});
-}
-
-__global__ void add_buckets(const double* buckets, float* out, int n) {
-  double sum = 0;
-  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += buckets[i];
-  store_total(out, sum);
-}
-
-// A block takes `Terms` values, and a launch `Batch`.
-template <auto Kernel, int Threads, int Terms, int Buckets, int Batch = 1 << 30>
-void bucketed(const Problem& p, Gpu& gpu) {
-  double* const buckets = gpu.scratch<double>(Buckets);
-  kstudy::check(hipMemsetAsync(buckets, 0, Buckets * sizeof(double)));
-  for (size_t done = 0; done < p.count; done += Batch) {
-    const size_t count = p.count - done < Batch ? p.count - done : Batch;
-    Kernel<<<ceil_div(count, Terms), Threads>>>(p.in + done, buckets, count);
+__global__ void tree_in_global_memory(float* data, int n, int) {
+  const int i = 2 * blockIdx.x * blockDim.x + threadIdx.x;
+  for (int half = blockDim.x; half > 0; half /= 2) {
+    if (threadIdx.x < half && i + half < n) data[i] += data[i + half];
+    __syncthreads();
   }
-  add_buckets<<<1, 256>>>(buckets, p.out, Buckets);
+}
+
+// Goes on until every `Span`th value is the sum of its span. A launch merges `Radix` spans.
+template <auto Kernel, int Threads, int Radix, int Span>
+void in_place(const Problem& p, Gpu& gpu) {
+  float* const data = gpu.scratch<float>(p.count);
+  kstudy::check(hipMemcpyAsync(data, p.in, p.count * sizeof(float), hipMemcpyDeviceToDevice));
+  for (int step = 1; step < Span; step *= Radix)
+    Kernel<<<ceil_div(p.count, size_t{2} * step * Threads), Threads>>>(data, p.count, step);
+  finish<<<1, 512>>>(data, p.out, p.count, Span);
 }
 
 }  // namespace
@@ -242,23 +260,23 @@ void bucketed(const Problem& p, Gpu& gpu) {
   KSTUDY_VARIANT(reduction, unseen_##name, (launch<name, __VA_ARGS__>), #__VA_ARGS__, \
                  kstudy::nondeterministic)
 
-SUM(tree_then_shuffles, repeated, 512, 6144);
-SUM(upsweep, repeated, 512, 1024);
-SUM(last_of_a_scan, repeated, 384, 384);
-SUM(leader_adds_tile, repeated, 1024, 1024);
-SUM(one_wave_blocks, repeated, 32, 32);
-SUM(fold_in_half, repeated, 512, 2, 512);
-SUM(pairwise_in_private_array, repeated, 64, 80, 64);
-SUM(threads_take_turns, repeated, 64, 128);
-SUM(float4_grid_stride, two_passes, 528, 512);
-SUM(compensated, two_passes, 20, 128);
-SUM(static_schedule, two_passes, 64, 512);
-SUM(lone_block, two_passes, 1, 1024);
-SUM(shared_row_a_thread, two_passes, 240, 128);
-SUM(swapped_thread_and_block, two_passes, 1000, 256);
-SUM(atomic_a_wave, bucketed, 256, 1024, 1);
-SUM(atomic_a_thread, bucketed, 128, 1280, 1);
-SUM(atomics_to_own_bucket, bucketed, 256, 256, 4096);
-SUM(one_shared_total, bucketed, 192, 1152, 64);
-SUM(column_totals_by_batch, bucketed, 256, 4096, 4096, 65536);
-SUM(quarter_wave_a_record, bucketed, 128, 4800, 512);
+SUM(four_accumulators, fixed_grid, 1024, 256);
+SUM(vector_tile_one_atomic, tiled, 4096, 256, 1);
+SUM(compare_and_swap_total, fixed_grid, 264, 1024, 1);
+SUM(modulo_tree, tiled, 1024, 1024);
+SUM(radix_four_tree, tiled, 1024, 256);
+SUM(staged_then_own_run, tiled, 6144, 96);
+SUM(every_warp_adds_the_tile, tiled, 256, 256, 640);
+SUM(six_segments, fixed_grid, 6, 384);
+SUM(single_warp_prefetching, fixed_grid, 1, 32);
+SUM(blocks_of_four_threads, tiled, 64, 4, 1024);
+SUM(page_a_thread, tiled, 131072, 128);
+SUM(accumulator_in_memory, fixed_grid, 48, 256, 12288);
+SUM(first_lane_works, fixed_grid, 512, 256);
+SUM(ragged_rows, tiled, 2112, 128);
+SUM(warp_a_column, fixed_grid, 512, 256, 4096);
+SUM(atomic_by_lane, tiled, 512, 512, 16);
+SUM(shared_bins, tiled, 256, 256, 256);
+SUM(launch_a_chunk, chunked, 40, 512);
+SUM(launch_a_level, in_place, 256, 2, 65536);
+SUM(tree_in_global_memory, in_place, 256, 512, 512);

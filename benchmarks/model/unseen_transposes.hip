@@ -5,244 +5,283 @@
 namespace {
 
 using kstudy::ceil_div;
+using kstudy::Gpu;
 using std::size_t;
 
-#define KERNEL(name) \
-  template <class T> \
-  __global__ void name(T* out, const T* in, int rows, int cols)
+#define KERNEL(name, ...) \
+  template <class T>      \
+  __global__ void name(T* out, const T* in, int rows, int cols __VA_OPT__(, ) __VA_ARGS__)
 
 #define IN(row, col) in[(row) * cols + (col)]
 #define OUT(row, col) out[(col) * rows + (row)]
 #define INSIDE(row, col) ((row) < rows && (col) < cols)
+#define MOVE(row, col) \
+  if (INSIDE(row, col)) OUT(row, col) = IN(row, col)
 
-__device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ int grid_size() { return gridDim.x * blockDim.x; }
-__device__ int global_y() { return blockIdx.y * blockDim.y + threadIdx.y; }
+__device__ int thread_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
-// The block is a line of `Threads` threads.
-template <int Height, int Width, int Padding, int Threads, class T>
-__device__ void move_tile(T* out, const T* in, int rows, int cols, int top, int left) {
-  __shared__ T tile[Height][Width + Padding];
-#pragma unroll
-  for (int done = 0; done < Height * Width; done += Threads) {
-    const int r = (done + threadIdx.x) / Width;
-    const int c = (done + threadIdx.x) % Width;
-    if (INSIDE(top + r, left + c)) tile[r][c] = IN(top + r, left + c);
-  }
+struct Corner {
+  int top, left;
+};
+
+// Tiles are numbered row by row.
+__device__ Corner corner(int tile, int cols, int height, int width) {
+  const int across = (cols + width - 1) / width;
+  return {tile / across * height, tile % across * width};
+}
+
+// The block is `X` by `Y` threads.
+template <int Side, int Pitch, int X, int Y, class T>
+__device__ void through_shared(T* out, const T* in, int rows, int cols, Corner at) {
+  __shared__ T tile[Side][Pitch];
+  const int x = threadIdx.x, y = threadIdx.y;
+  for (int j = 0; j < Side; j += Y)
+    for (int i = 0; i < Side; i += X)
+      if (INSIDE(at.top + y + j, at.left + x + i))
+        tile[y + j][x + i] = IN(at.top + y + j, at.left + x + i);
   __syncthreads();
-#pragma unroll
-  for (int done = 0; done < Height * Width; done += Threads) {
-    const int r = (done + threadIdx.x) % Height;
-    const int c = (done + threadIdx.x) / Height;
-    if (INSIDE(top + r, left + c)) OUT(top + r, left + c) = tile[r][c];
-  }
+  for (int j = 0; j < Side; j += Y)
+    for (int i = 0; i < Side; i += X)
+      if (INSIDE(at.top + x + i, at.left + y + j))
+        OUT(at.top + x + i, at.left + y + j) = tile[x + i][y + j];
 }
 
-KERNEL(tall_padded_tile) {
-  move_tile<64, 32, 1, 256>(out, in, rows, cols, blockIdx.y * 64, blockIdx.x * 32);
+KERNEL(sixteen_cells_a_thread) {
+  through_shared<64, 65, 32, 8>(out, in, rows, cols, corner(blockIdx.x, cols, 64, 64));
 }
 
-KERNEL(large_unpadded_tile) {
-  move_tile<64, 128, 0, 1024>(out, in, rows, cols, blockIdx.y * 64, blockIdx.x * 128);
+KERNEL(diagonal_order) {
+  Corner at = corner(blockIdx.x, cols, 32, 32);
+  at.left = (at.left + at.top) % ((cols + 31) / 32 * 32);
+  through_shared<32, 33, 32, 8>(out, in, rows, cols, at);
 }
 
-KERNEL(tiny_tile) { move_tile<8, 8, 1, 32>(out, in, rows, cols, blockIdx.x * 8, blockIdx.y * 8); }
-
-KERNEL(few_persistent_blocks) {
-  const int across = (cols + 31) / 32;
-  for (int tile = blockIdx.x; tile < across * ((rows + 31) / 32); tile += gridDim.x) {
-    move_tile<32, 32, 1, 128>(out, in, rows, cols, tile / across * 32, tile % across * 32);
-    __syncthreads();
-  }
+KERNEL(full_block_no_padding) {
+  through_shared<32, 32, 32, 32>(out, in, rows, cols, corner(blockIdx.x, cols, 32, 32));
 }
 
-KERNEL(swizzled_tile) {
+KERNEL(one_block_walks_tiles) {
+  for (int top = 0; top < rows; top += 96)
+    for (int left = 0; left < cols; left += 96) {
+      through_shared<96, 97, 32, 24>(out, in, rows, cols, {top, left});
+      __syncthreads();
+    }
+}
+
+KERNEL(tile_a_warp) {
+  __shared__ T tiles[4][32][34];
+  auto& tile = tiles[threadIdx.y];
+  const auto [top, left] = corner(blockIdx.x * 4 + threadIdx.y, cols, 32, 32);
+  const int lane = threadIdx.x;
+  for (int r = 0; r < 32; ++r)
+    if (INSIDE(top + r, left + lane)) tile[r][lane] = IN(top + r, left + lane);
+  __syncwarp();
+  for (int c = 0; c < 32; ++c)
+    if (INSIDE(top + lane, left + c)) OUT(top + lane, left + c) = tile[lane][c];
+}
+
+KERNEL(swap_across_diagonal) {
   __shared__ T tile[32][32];
+  const auto [top, left] = corner(blockIdx.x, cols, 32, 32);
   const int x = threadIdx.x;
-  const int top = blockIdx.x * 32;
-  const int left = blockIdx.y * 32;
-#pragma unroll
-  for (int k = 0; k < 8; ++k) {
-    const int y = threadIdx.y + 4 * k;
-    if (INSIDE(top + y, left + x)) tile[y][x ^ y] = IN(top + y, left + x);
+  for (int y = threadIdx.y; y < 32; y += blockDim.y)
+    tile[y][x] = INSIDE(top + y, left + x) ? IN(top + y, left + x) : T{};
+  __syncthreads();
+  for (int y = threadIdx.y; y < x; y += blockDim.y) {
+    const T upper = tile[y][x];
+    tile[y][x] = tile[x][y];
+    tile[x][y] = upper;
   }
   __syncthreads();
-#pragma unroll
-  for (int k = 0; k < 8; ++k) {
-    const int y = threadIdx.y + 4 * k;
-    if (INSIDE(top + x, left + y)) OUT(top + x, left + y) = tile[x][x ^ y];
-  }
+  for (int y = threadIdx.y; y < 32; y += blockDim.y)
+    if (INSIDE(top + x, left + y)) OUT(top + x, left + y) = tile[y][x];
 }
 
-KERNEL(staged_but_still_scattered) {
-  __shared__ T tile[24][24];
-  const bool inside = INSIDE(global_y(), global_id());
-  if (inside) tile[threadIdx.x][threadIdx.y] = IN(global_y(), global_id());
+KERNEL(leader_writes_tile) {
+  __shared__ T tile[16][16];
+  const auto [top, left] = corner(blockIdx.x, cols, 16, 16);
+  const int x = threadIdx.x, y = threadIdx.y;
+  if (INSIDE(top + y, left + x)) tile[x][y] = IN(top + y, left + x);
   __syncthreads();
-  if (inside) OUT(global_y(), global_id()) = tile[threadIdx.x][threadIdx.y];
+  if (x != 0 || y != 0) return;
+  for (int c = 0; c < min(16, cols - left); ++c)
+    for (int r = 0; r < min(16, rows - top); ++r) OUT(top + r, left + c) = tile[c][r];
 }
 
-KERNEL(barrier_every_row) {
-  __shared__ T tile[64][65];
-  const int top = blockIdx.y * 64;
-  const int left = blockIdx.x * 64;
-  for (int r = 0; r < min(64, rows - top); ++r) {
-    if (global_id() < cols) tile[r][threadIdx.x] = IN(top + r, global_id());
-    __syncthreads();
-  }
-  const int row = top + threadIdx.x;
-  if (row >= rows) return;
-  for (int c = 0; c < min(64, cols - left); ++c) OUT(row, left + c) = tile[threadIdx.x][c];
-}
-
-KERNEL(shuffled_eights) {
-  const int lane = threadIdx.x % 8;
-  const int top = global_y() * 8;
-  const int left = global_id() - lane;
-  T held[8];
+KERNEL(register_patch) {
+  const auto [top, left] = corner(thread_id(), cols, 4, 4);
+  T patch[16];
 #pragma unroll
-  for (int k = 0; k < 8; ++k)
-    held[k] = INSIDE(top + k, left + lane) ? IN(top + k, left + lane) : T{};
+  for (int k = 0; k < 16; ++k)
+    if (INSIDE(top + k / 4, left + k % 4)) patch[k] = IN(top + k / 4, left + k % 4);
 #pragma unroll
-  for (int c = 0; c < 8; ++c) {
-    T mine{};
-#pragma unroll
-    for (int r = 0; r < 8; ++r) {
-      const T cell = __shfl_sync(~0U, +held[r], c, 8);
-      if (r == lane) mine = cell;
-    }
-    if (INSIDE(top + lane, left + c)) OUT(top + lane, left + c) = mine;
+  for (int k = 0; k < 16; ++k)
+    if (INSIDE(top + k % 4, left + k / 4))
+      OUT(top + k % 4, left + k / 4) = patch[k % 4 * 4 + k / 4];
+}
+
+KERNEL(z_order) {
+  auto [row, col] = corner(blockIdx.x, cols, 16, 16);
+  for (int bit = 0; bit < 4; ++bit) {
+    col += (threadIdx.x >> 2 * bit & 1) << bit;
+    row += (threadIdx.x >> (2 * bit + 1) & 1) << bit;
   }
+  MOVE(row, col);
 }
 
-KERNEL(naive_gather) {
-  if (INSIDE(global_id(), global_y())) OUT(global_id(), global_y()) = IN(global_id(), global_y());
+KERNEL(wide_scatter) {
+  const auto [top, left] = corner(blockIdx.x, cols, 2, 512);
+  MOVE(top + threadIdx.y, left + threadIdx.x);
 }
 
-KERNEL(four_by_four_blocks) {
-  if (INSIDE(global_id(), global_y())) OUT(global_id(), global_y()) = IN(global_id(), global_y());
+template <int Side, class T>
+__device__ void move_square(T* out, const T* in, int rows, int cols, int square) {
+  const auto [top, left] = corner(square, cols, Side, Side);
+  for (int r = top; r < min(rows, top + Side); ++r)
+    for (int c = left; c < min(cols, left + Side); ++c) OUT(r, c) = IN(r, c);
 }
 
-KERNEL(flat_modular_scatter) {
-  const size_t last = size_t(rows) * cols - 1;
-  const size_t i = global_id();
-  if (i <= last) out[i == last ? last : i * rows % last] = in[i];
+KERNEL(one_thread_blocks) { move_square<3>(out, in, rows, cols, blockIdx.x); }
+KERNEL(cache_blocking_a_thread) { move_square<48>(out, in, rows, cols, thread_id()); }
+
+KERNEL(serpentine_lanes) {
+  const auto [top, col] = corner(thread_id(), cols, 24, 1);
+  const int bottom = min(rows, top + 24);
+  if (col % 2 == 0)
+    for (int r = top; r < bottom; ++r) OUT(r, col) = IN(r, col);
+  else
+    for (int r = bottom - 1; r >= top; --r) OUT(r, col) = IN(r, col);
 }
 
-KERNEL(thread_a_row) {
-  const int row = global_id();
-  if (row >= rows) return;
-  for (int col = 0; col < cols; ++col) OUT(row, col) = IN(row, col);
+KERNEL(warps_share_output_rows) {
+  for (int col = blockIdx.x * blockDim.y + threadIdx.y; col < cols; col += gridDim.x * blockDim.y)
+    for (int row = threadIdx.x; row < rows; row += 32) OUT(row, col) = IN(row, col);
 }
 
-KERNEL(block_a_column) {
-  for (int row = threadIdx.x; row < rows; row += blockDim.x)
-    OUT(row, blockIdx.x) = IN(row, blockIdx.x);
-}
+struct Layout {
+  int rank;
+  long long extents[4], strides[4];
+};
 
-KERNEL(block_a_row) {
-  for (int col = threadIdx.x; col < cols; col += blockDim.x)
-    OUT(blockIdx.x, col) = IN(blockIdx.x, col);
-}
-
-KERNEL(gather_into_packs) {
-  struct alignas(4 * sizeof(T)) Pack {
-    T cells[4];
-  };
-  const int first = global_id() * 4;
-  if (first + 4 > rows * cols) {
-    for (int i = first; i < rows * cols; ++i) out[i] = IN(i % rows, i / rows);
-    return;
+KERNEL(generic_strided_copy, Layout view) {
+  if (thread_id() >= rows * cols) return;
+  long long rest = thread_id(), offset = 0;
+  for (int axis = view.rank - 1; axis >= 0; --axis) {
+    offset += rest % view.extents[axis] * view.strides[axis];
+    rest /= view.extents[axis];
   }
-  Pack pack;
-#pragma unroll
-  for (int k = 0; k < 4; ++k) pack.cells[k] = IN((first + k) % rows, (first + k) / rows);
-  reinterpret_cast<Pack*>(out)[global_id()] = pack;
+  out[thread_id()] = in[offset];
 }
 
-KERNEL(private_column_buffer) {
-  const int col = global_id();
-  if (col >= cols) return;
-  const int top = blockIdx.y * 100;
-  const int height = min(100, rows - top);
-  T buffer[100];
-  for (int r = 0; r < height; ++r) buffer[r] = IN(top + r, col);
-  for (int r = 0; r < height; ++r) OUT(top + r, col) = buffer[r];
+KERNEL(ticket_a_warp, int* next) {
+  int ticket = 0;
+  if (threadIdx.x == 0) ticket = atomicAdd(next, 1);
+  const auto [top, left] = corner(__shfl_sync(~0U, ticket, 0, 32), cols, 8, 4);
+  MOVE(top + threadIdx.x % 8, left + threadIdx.x / 8);
 }
 
-KERNEL(output_run_with_carry) {
-  const int share = (rows * cols + grid_size() - 1) / grid_size();
-  const int first = global_id() * share;
-  int row = first % rows;
-  int col = first / rows;
-  for (int i = first; i < min(rows * cols, first + share); ++i) {
-    out[i] = IN(row, col);
-    if (++row == rows) {
-      row = 0;
-      ++col;
-    }
-  }
+// The output starts at zero, and is a whole number of words.
+KERNEL(atomic_or_into_words) {
+  if (thread_id() >= rows * cols) return;
+  const T cell = IN(thread_id() % rows, thread_id() / rows);
+  const unsigned bits =
+      sizeof(T) == 4 ? __float_as_uint(cell) : unsigned(cell) << thread_id() % 4 * 8;
+  atomicOr(reinterpret_cast<unsigned*>(out) + thread_id() * sizeof(T) / 4, bits);
 }
 
-KERNEL(triangles_of_a_tile) {
-  const int top = blockIdx.y * 32;
-  const int left = blockIdx.x * 32;
-  const int i = threadIdx.x;
-  for (int j = 0; j <= i; ++j) {
-    if (INSIDE(top + i, left + j)) OUT(top + i, left + j) = IN(top + i, left + j);
-    if (j < i && INSIDE(top + j, left + i)) OUT(top + j, left + i) = IN(top + j, left + i);
-  }
+__global__ void list_targets(int* targets, int rows, int cols) {
+  const int i = thread_id();
+  if (i < rows * cols) targets[i] = i % cols * rows + i / cols;
 }
 
-KERNEL(eight_scattering_blocks) {
-  for (int i = global_id(); i < rows * cols; i += grid_size()) OUT(i / cols, i % cols) = in[i];
+KERNEL(scatter_by_table, const int* targets) {
+  if (thread_id() < rows * cols) out[targets[thread_id()]] = in[thread_id()];
 }
 
-KERNEL(byte_by_byte) {
-  const size_t byte = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
-  const int cell = byte / sizeof(T);
-  if (cell >= rows * cols) return;
-  const auto* source = reinterpret_cast<const unsigned char*>(&IN(cell % rows, cell / rows));
-  reinterpret_cast<unsigned char*>(out)[byte] = source[byte % sizeof(T)];
+KERNEL(launch_a_line, int line) {
+  MOVE(rows < cols ? line : thread_id(), rows < cols ? thread_id() : line);
 }
 
-dim3 cols_first(const auto& p, int height, int width) {
-  return dim3(ceil_div(p.cols, width), ceil_div(p.rows, height));
+KERNEL(launch_a_panel, Corner panel) {
+  const Corner at{panel.top + int(blockIdx.y) * 16, panel.left + int(blockIdx.x) * 16};
+  through_shared<16, 17, 16, 16>(out, in, rows, cols, at);
 }
 
-dim3 rows_first(const auto& p, int height, int width) {
-  return dim3(ceil_div(p.rows, height), ceil_div(p.cols, width));
+size_t tiles(const auto& p, int height, int width) {
+  return ceil_div(p.rows, height) * ceil_div(p.cols, width);
 }
 
-size_t flat(const auto& p, size_t cells) { return ceil_div(p.rows * p.cols, cells); }
+size_t flat(const auto& p, int threads) { return ceil_div(p.rows * p.cols, threads); }
+
+void once(auto kernel, const auto& p, Gpu&, dim3 grid, dim3 block, auto... more) {
+  kernel<<<grid, block>>>(p.out, p.in, p.rows, p.cols, more...);
+}
+
+void as_view(auto kernel, const auto& p, Gpu& gpu, dim3 grid, dim3 block) {
+  const long long rows = p.rows, cols = p.cols;
+  once(kernel, p, gpu, grid, block, Layout{2, {cols, rows}, {1, cols}});
+}
+
+void with_counter(auto kernel, const auto& p, Gpu& gpu, dim3 grid, dim3 block) {
+  int* const next = gpu.scratch<int>(1);
+  kstudy::check(hipMemsetAsync(next, 0, sizeof(int)));
+  once(kernel, p, gpu, grid, block, next);
+}
+
+template <class T>
+void via_words(auto kernel, const kstudy::Transpose<T>& p, Gpu& gpu, dim3 grid, dim3 block) {
+  const size_t cells = p.rows * p.cols;
+  T* const words = gpu.scratch<T>(cells + 3);
+  kstudy::check(hipMemsetAsync(words, 0, (cells + 3) * sizeof(T)));
+  kernel<<<grid, block>>>(words, p.in, p.rows, p.cols);
+  kstudy::check(hipMemcpyAsync(p.out, words, cells * sizeof(T), hipMemcpyDeviceToDevice));
+}
+
+void with_table(auto kernel, const auto& p, Gpu& gpu, dim3 grid, dim3 block) {
+  int* const targets = gpu.scratch<int>(p.rows * p.cols);
+  list_targets<<<grid, block>>>(targets, p.rows, p.cols);
+  once(kernel, p, gpu, grid, block, targets);
+}
+
+void by_lines(auto kernel, const auto& p, Gpu& gpu, int threads) {
+  const size_t lines = p.rows < p.cols ? p.rows : p.cols;
+  for (int line = 0; line < int(lines); ++line)
+    once(kernel, p, gpu, ceil_div(p.rows * p.cols / lines, threads), threads, line);
+}
+
+void by_panels(auto kernel, const auto& p, Gpu& gpu, int side) {
+  for (int top = 0; top < int(p.rows); top += side)
+    for (int left = 0; left < int(p.cols); left += side)
+      once(kernel, p, gpu, dim3(side / 16, side / 16), dim3(16, 16), Corner{top, left});
+}
 
 }  // namespace
 
-#define TRANSPOSE(name, grid, ...)                                         \
-  template <class T>                                                       \
-    requires std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t>   \
-  static void launch_##name(const kstudy::Transpose<T>& p, kstudy::Gpu&) { \
-    name<<<grid, dim3(__VA_ARGS__)>>>(p.out, p.in, p.rows, p.cols);        \
-  }                                                                        \
-  KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #grid)
+#define TRANSPOSE(name, launch, ...)                                     \
+  template <class T>                                                     \
+    requires std::is_same_v<T, float> || std::is_same_v<T, std::uint8_t> \
+  static void launch_##name(const kstudy::Transpose<T>& p, Gpu& gpu) {   \
+    launch(name<T>, p, gpu, __VA_ARGS__);                                \
+  }                                                                      \
+  KSTUDY_VARIANT(transpose, unseen_##name, launch_##name, #__VA_ARGS__)
 
-TRANSPOSE(tall_padded_tile, cols_first(p, 64, 32), 256);
-TRANSPOSE(large_unpadded_tile, cols_first(p, 64, 128), 1024);
-TRANSPOSE(tiny_tile, rows_first(p, 8, 8), 32);
-TRANSPOSE(few_persistent_blocks, 24, 128);
-TRANSPOSE(swizzled_tile, rows_first(p, 32, 32), 32, 4);
-TRANSPOSE(staged_but_still_scattered, cols_first(p, 24, 24), 24, 24);
-TRANSPOSE(barrier_every_row, cols_first(p, 64, 64), 64);
-TRANSPOSE(shuffled_eights, cols_first(p, 16, 64), 64, 2);
-TRANSPOSE(naive_gather, rows_first(p, 32, 8), 32, 8);
-TRANSPOSE(four_by_four_blocks, rows_first(p, 4, 4), 4, 4);
-TRANSPOSE(flat_modular_scatter, flat(p, 512), 512);
-TRANSPOSE(thread_a_row, ceil_div(p.rows, 64), 64);
-TRANSPOSE(block_a_column, p.cols, 256);
-TRANSPOSE(block_a_row, p.rows, 1024);
-TRANSPOSE(gather_into_packs, flat(p, 1024), 256);
-TRANSPOSE(private_column_buffer, cols_first(p, 100, 64), 64);
-TRANSPOSE(output_run_with_carry, 40, 256);
-TRANSPOSE(triangles_of_a_tile, cols_first(p, 32, 32), 32);
-TRANSPOSE(eight_scattering_blocks, 8, 512);
-TRANSPOSE(byte_by_byte, ceil_div(p.rows* p.cols * sizeof(T), 256), 256);
+TRANSPOSE(sixteen_cells_a_thread, once, tiles(p, 64, 64), dim3(32, 8));
+TRANSPOSE(diagonal_order, once, tiles(p, 32, 32), dim3(32, 8));
+TRANSPOSE(full_block_no_padding, once, tiles(p, 32, 32), dim3(32, 32));
+TRANSPOSE(one_block_walks_tiles, once, 1, dim3(32, 24));
+TRANSPOSE(tile_a_warp, once, ceil_div(tiles(p, 32, 32), 4), dim3(32, 4));
+TRANSPOSE(swap_across_diagonal, once, tiles(p, 32, 32), dim3(32, 4));
+TRANSPOSE(leader_writes_tile, once, tiles(p, 16, 16), dim3(16, 16));
+TRANSPOSE(register_patch, once, ceil_div(tiles(p, 4, 4), 128), 128);
+TRANSPOSE(z_order, once, tiles(p, 16, 16), 256);
+TRANSPOSE(wide_scatter, once, tiles(p, 2, 512), dim3(512, 2));
+TRANSPOSE(one_thread_blocks, once, tiles(p, 3, 3), 1);
+TRANSPOSE(cache_blocking_a_thread, once, ceil_div(tiles(p, 48, 48), 64), 64);
+TRANSPOSE(serpentine_lanes, once, ceil_div(tiles(p, 24, 1), 192), 192);
+TRANSPOSE(warps_share_output_rows, once, 12, dim3(32, 8));
+TRANSPOSE(generic_strided_copy, as_view, flat(p, 128), 128);
+TRANSPOSE(ticket_a_warp, with_counter, ceil_div(tiles(p, 8, 4), 8), dim3(32, 8));
+TRANSPOSE(atomic_or_into_words, via_words, flat(p, 256), 256);
+TRANSPOSE(scatter_by_table, with_table, flat(p, 256), 256);
+TRANSPOSE(launch_a_line, by_lines, 256);
+TRANSPOSE(launch_a_panel, by_panels, 256);
