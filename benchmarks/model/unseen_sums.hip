@@ -212,7 +212,8 @@ void run(const Problem& p, Gpu& gpu, size_t blocks, size_t chunk) {
   for (size_t first = 0; first < p.count; first += chunk)
     Kernel<<<blocks, Threads>>>(p.in + first, sums,
                                 p.count - first < chunk ? p.count - first : chunk);
-  finish < < < 1, slots > 1024 ? 1024 : 64 >>> (sums, p.out, slots, 1);
+  const int threads = slots > 1024 ? 1024 : 64;
+  finish<<<1, threads>>>(sums, p.out, slots, 1);
 }
 
 template <auto Kernel, int Blocks, int Threads, int Slots = 0>
