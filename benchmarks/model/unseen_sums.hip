@@ -257,9 +257,9 @@ void in_place(const Problem& p, Gpu& gpu) {
 
 }  // namespace
 
-#define SUM(name, launch, ...)                                                        \
-  KSTUDY_VARIANT(reduction, unseen_##name, (launch<name, __VA_ARGS__>), #__VA_ARGS__, \
-                 kstudy::nondeterministic)
+#define SUM(name, launch, ...)                                                                 \
+  static void launch_##name(const Problem& p, Gpu& gpu) { launch<name, __VA_ARGS__>(p, gpu); } \
+  KSTUDY_VARIANT(reduction, unseen_##name, launch_##name, #__VA_ARGS__, kstudy::nondeterministic)
 
 SUM(four_accumulators, fixed_grid, 1024, 256);
 SUM(vector_tile_one_atomic, tiled, 4096, 256, 1);

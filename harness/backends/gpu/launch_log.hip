@@ -29,6 +29,14 @@ std::string kernel_name(const void* kernel) {
 std::uint64_t threads_in(dim3 block) { return std::uint64_t{block.x} * block.y * block.z; }
 
 std::string limit_passed(const KernelLaunch& launch, const hipDeviceProp_t& device) {
+  // First, since the launch of a kernel that is missing has no grid on record.
+  hipFuncAttributes kernel{};
+  if (hipFuncGetAttributes(&kernel, launch.kernel) != hipSuccess) {
+    (void)hipGetLastError();
+    return "it cannot be loaded on " + std::string(device.gcnArchName) +
+           "; if the launch has a kernel as a template argument, register a plain function that "
+           "calls it";
+  }
   const unsigned grid[] = {launch.grid.x, launch.grid.y, launch.grid.z};
   const unsigned block[] = {launch.block.x, launch.block.y, launch.block.z};
   for (int axis = 0; axis < 3; ++axis) {
@@ -37,11 +45,6 @@ std::string limit_passed(const KernelLaunch& launch, const hipDeviceProp_t& devi
       return std::string("its grid has ") + to_string(grid[axis]) + " blocks in " + "xyz"[axis] +
              ", and the limits are 1 and " + to_string(most);
     }
-  }
-  hipFuncAttributes kernel{};
-  if (hipFuncGetAttributes(&kernel, launch.kernel) != hipSuccess) {
-    (void)hipGetLastError();
-    return "it cannot be loaded on " + std::string(device.gcnArchName);
   }
   const std::uint64_t threads = threads_in(launch.block);
   if (threads == 0 || threads > static_cast<std::uint64_t>(kernel.maxThreadsPerBlock)) {
