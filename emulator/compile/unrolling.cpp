@@ -144,6 +144,14 @@ bool stores(const llvm::BasicBlock* block) {
   return llvm::any_of(*block, llvm::IsaPred<llvm::StoreInst>);
 }
 
+// As in `if (i < n) sum += in[i]`, but not in `x = i < n ? in[i] : 0`.
+bool uses_its_own_load(const llvm::BasicBlock* block) {
+  return llvm::any_of(*block, [&](const llvm::Instruction& instruction) {
+    return llvm::isa<llvm::LoadInst>(instruction) && instruction.isUsedInBasicBlock(block) &&
+           !is_parameter(instruction.getOperand(0));
+  });
+}
+
 // Such a division calls a routine for its rare cases, and no load moves across the call.
 bool has_a_long_division(const llvm::Loop& loop) {
   const auto is_long = [&](const llvm::Instruction& instruction) {
@@ -199,10 +207,10 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
       return {.turns = std::min<unsigned>(*asked, usual_turns), .is_unrolled = true};
     // No load moves across a `break`.
     if (loop.getExitingBlock() == nullptr) return {.is_unrolled = true, .is_flat = true};
-    // Each guarded load holds one of the few predicate registers until its value is used.
+    // A load holds one of the few predicate registers until the end of its guard.
     const auto guarded = guarded_loads(loop, flow);
     const unsigned in_flight = llvm::any_of(guarded, stores) ? usual_turns : predicates;
-    if (*turns > in_flight && !guarded.empty())
+    if (*turns > in_flight && llvm::any_of(guarded, uses_its_own_load))
       return {.turns = in_flight, .is_unrolled = true, .is_flat = true};
     return {.turns = *turns > most_turns ? most_turns : 0, .is_unrolled = true, .is_flat = true};
   }

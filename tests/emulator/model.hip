@@ -149,6 +149,21 @@ __global__ void add_sixty_four(Problem p) {
   p.out[threadIdx.x] = sum;
 }
 
+template <bool GuardsTheSum>
+__global__ void add_guarded(Problem p) {
+  float sum = 0;
+  for (unsigned first = threadIdx.x; first < p.rows; first += 512) {
+    for (unsigned k = 0; k < 16; ++k) {
+      const unsigned i = first + k * 32;
+      if (!GuardsTheSum)
+        sum += i < p.rows ? p.in[i] : 0;
+      else if (i < p.rows)
+        sum += p.in[i];
+    }
+  }
+  p.out[threadIdx.x] = sum;
+}
+
 __global__ void add_quads(Problem p, int count) {
   float sum = 0;
   for (int i = threadIdx.x; i < count; i += 32) {
@@ -242,3 +257,5 @@ VARIANT(by_a_list, auto* const list = gpu.scratch<unsigned>(p.rows * p.cols);
         list_sources<<<p.rows / 32, 1024>>>(p, list); take<<<p.rows / 4, 128>>>(p, list));
 VARIANT(strays, trust_the_data<<<p.rows / 8, 256>>>(p));
 VARIANT(one_count, all_store_one_count<<<64, 256>>>(p));
+VARIANT(guarded_loads, add_guarded<false><<<1, 32>>>(p));
+VARIANT(guarded_sums, add_guarded<true><<<1, 32>>>(p));

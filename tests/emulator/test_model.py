@@ -104,6 +104,7 @@ def test_a_new_run_of_a_loop_is_not_taken_for_its_next_turn(results):
     [
         ("int_below_size_t", "int_below_int", 16),
         ("size_t_from_zero", "int_from_zero", 4),
+        ("guarded_sums", "guarded_loads", 16 / 7),
         ("quads", "int_below_int", 4),
     ],
 )
