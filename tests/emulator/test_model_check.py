@@ -49,8 +49,8 @@ def test_a_report_with_nothing_to_compare_is_refused(kstudy):
 @pytest.mark.parametrize(
     ("kernels", "case", "count"),
     [
-        ("unseen_sums", "4194304", 21),
-        ("unseen_transposes", "8192x4096/f32", 21),
+        ("unseen_sums", "1048576", 21),
+        ("unseen_transposes", "3001x7003/f32", 21),
         ("sums", "5000011", 18),
         ("transposes", "3001x1999", 18),
     ],
