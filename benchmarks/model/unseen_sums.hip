@@ -9,236 +9,250 @@ using kstudy::ceil_div;
 using kstudy::Gpu;
 using std::size_t;
 
-#define KERNEL(name) __global__ void name(const float* in, double* totals, int n)
+#define KERNEL(name) __global__ void name(const float* in, double* sums, int n)
 
-__device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ int grid_size() { return gridDim.x * blockDim.x; }
-__device__ float load(const float* in, int i, int n) { return i < n ? in[i] : 0; }
+__device__ int thread_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int thread_count() { return gridDim.x * blockDim.x; }
+__device__ float at(const float* in, int i, int n) { return i < n ? in[i] : 0; }
 
 template <class T>
-__device__ T butterfly(T value) {
-  for (int mask = 1; mask < 32; mask *= 2) value += __shfl_xor_sync(~0U, value, mask, 32);
+__device__ T warp_sum(T value) {
+  for (int offset = 16; offset > 0; offset /= 2) value += __shfl_down_sync(~0U, value, offset, 32);
   return value;
 }
 
-// The block's size must be a power of two.
-template <int Threads, class T>
-__device__ void store_block_total(double* totals, T value) {
-  __shared__ T tree[Threads];
-  tree[threadIdx.x] = value;
-  for (unsigned half = Threads / 2; half > 0; half /= 2) {
-    __syncthreads();
-    if (threadIdx.x < half) tree[threadIdx.x] += tree[threadIdx.x + half];
-  }
-  if (threadIdx.x == 0) totals[blockIdx.x] = tree[0];
+// Only thread 0 gets the sum.
+template <class T>
+__device__ T block_sum(T value) {
+  __shared__ T warps[32];
+  value = warp_sum(value);
+  if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = value;
+  __syncthreads();
+  if (threadIdx.x < 32) value = warp_sum(threadIdx.x < blockDim.x / 32 ? warps[threadIdx.x] : T{});
+  return value;
 }
 
-template <int Buckets, class T>
-__device__ void add_warp_total(double* totals, T value) {
-  value = butterfly(value);
-  if (threadIdx.x % 32 == 0) atomicAdd(totals + global_id() / 32 % Buckets, double{value});
+template <class T>
+__device__ void add_to_block_slot(double* sums, T value) {
+  value = block_sum(value);
+  if (threadIdx.x == 0) sums[blockIdx.x] += value;
 }
 
-KERNEL(resident_quads) {
-  float sum = load(in, n / 4 * 4 + global_id(), n);
-  for (int i = global_id(); i < n / 4; i += grid_size()) {
-    const float4 quad = reinterpret_cast<const float4*>(in)[i];
-    sum += (quad.x + quad.y) + (quad.z + quad.w);
-  }
-  store_block_total<512>(totals, sum);
-}
-
-KERNEL(unrolled_warp_strips) {
-  const int first = global_id() / 32 * 640 + threadIdx.x % 32;
-  float sum = 0;
+KERNEL(four_accumulators) {
+  float acc[4] = {};
+  for (int i = thread_id(); i < n; i += 4 * thread_count())
 #pragma unroll
-  for (int k = 0; k < 20; ++k) sum += load(in, first + 32 * k, n);
-  add_warp_total<128>(totals, sum);
+    for (int k = 0; k < 4; ++k) acc[k] += at(in, i + k * thread_count(), n);
+  add_to_block_slot(sums, (acc[0] + acc[1]) + (acc[2] + acc[3]));
 }
 
-KERNEL(add_while_loading) {
-  const int i = blockIdx.x * 256 + threadIdx.x;
-  store_block_total<128>(totals, load(in, i, n) + load(in, i + 128, n));
-}
-
-KERNEL(kahan_small_grid) {
-  float sum = 0, lost = 0;
-  for (int i = global_id(); i < n; i += grid_size()) {
-    const float term = in[i] - lost, next = sum + term;
-    lost = (next - sum) - term;
-    sum = next;
+KERNEL(vector_tile_one_atomic) {
+  float sum = thread_id() < n % 4 ? in[n - 1 - thread_id()] : 0;
+#pragma unroll
+  for (int k = 0; k < 4; ++k) {
+    const int i = (blockIdx.x * 4 + k) * blockDim.x + threadIdx.x;
+    const float4 v = i < n / 4 ? reinterpret_cast<const float4*>(in)[i] : float4{};
+    sum += v.x + v.y + v.z + v.w;
   }
-  store_block_total<256>(totals, sum);
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) atomicAdd(sums, double{sum});
 }
 
-KERNEL(lone_block_of_pairs) {
-  double sum = threadIdx.x == 0 && n % 2 ? in[n - 1] : 0;
-  for (int i = threadIdx.x; i < n / 2; i += blockDim.x) {
-    const float2 pair = reinterpret_cast<const float2*>(in)[i];
-    sum += pair.x + pair.y;
-  }
-  store_block_total<1024>(totals, sum);
-}
-
-KERNEL(one_thread_blocks) {
+KERNEL(compare_and_swap_total) {
   double sum = 0;
-  for (int i = blockIdx.x; i < n; i += gridDim.x) sum += in[i];
-  totals[blockIdx.x] = sum;
-}
-
-KERNEL(half_warp_blocks) {
-  __shared__ float values[16];
-  values[threadIdx.x] = load(in, global_id(), n);
-  __syncthreads();
+  for (int i = thread_id(); i < n; i += thread_count()) sum += in[i];
+  sum = block_sum(sum);
   if (threadIdx.x != 0) return;
-  float sum = 0;
-  for (const float value : values) sum += value;
-  atomicAdd(totals + blockIdx.x % 2048, double{sum});
+  auto* const word = reinterpret_cast<unsigned long long*>(sums);
+  unsigned long long seen = 0, expected;
+  do {  // A failure means that another block has finished.
+    expected = seen;
+    seen = atomicCAS(word, expected, __double_as_longlong(__longlong_as_double(expected) + sum));
+  } while (seen != expected);
 }
 
-KERNEL(last_of_a_scan) {
-  __shared__ float scan[2][1024];
-  const int t = threadIdx.x;
-  int from = 0;
-  scan[0][t] = load(in, global_id(), n);
-  for (int reach = 1; reach < 1024; reach *= 2, from ^= 1) {
+KERNEL(modulo_tree) {
+  __shared__ float cache[1024];
+  cache[threadIdx.x] = at(in, thread_id(), n);
+  __syncthreads();
+  for (unsigned step = 1; step < blockDim.x; step *= 2) {
+    if (threadIdx.x % (2 * step) == 0) cache[threadIdx.x] += cache[threadIdx.x + step];
     __syncthreads();
-    scan[from ^ 1][t] = scan[from][t] + (t >= reach ? scan[from][t - reach] : 0);
   }
-  if (t == 1023) totals[blockIdx.x] = scan[from][t];
+  if (threadIdx.x == 0) sums[blockIdx.x] = cache[0];
 }
 
-KERNEL(equal_shares) {
-  const int share = (n + grid_size() - 1) / grid_size();
-  const int end = min(n, (global_id() + 1) * share);
-  double sum = 0;
-  for (int i = global_id() * share; i < end; ++i) sum += in[i];
-  totals[global_id()] = sum;
-}
-
-KERNEL(runs_of_forty) {
-  float sum = 0;
-  for (int k = 0; k < 40; ++k) sum += load(in, global_id() * 40 + k, n);
-  store_block_total<256>(totals, sum);
-}
-
-KERNEL(warps_share_a_word) { add_warp_total<1>(totals, load(in, global_id(), n)); }
-
-KERNEL(hashed_buckets) {
-  for (int i = global_id(); i < n; i += grid_size())
-    atomicAdd(totals + (i * 2654435761U >> 23), double{in[i]});
-}
-
-KERNEL(shared_running_total) {
-  __shared__ double total;
-  if (threadIdx.x == 0) total = 0;
-  __syncthreads();
-  float sum = 0;
-  for (int k = 0; k < 6; ++k) sum += load(in, global_id() + k * grid_size(), n);
-  atomicAdd(&total, double{sum});
-  __syncthreads();
-  if (threadIdx.x == 0) totals[blockIdx.x] = total;
-}
-
-KERNEL(unpadded_accumulator_rows) {
-  __shared__ float rows[128][32];
-  float* const mine = rows[threadIdx.x];
-  for (int k = 0; k < 32; ++k) mine[k] = 0;
-  for (int i = global_id(), k = 0; i < n; i += grid_size(), ++k) mine[k % 32] += in[i];
-  float sum = 0;
-  for (int k = 0; k < 32; ++k) sum += mine[k];
-  add_warp_total<32>(totals, sum);
-}
-
-KERNEL(unpadded_square_tile) {
-  __shared__ float tile[64][64];
-  for (int k = threadIdx.x; k < 4096; k += 256)
-    tile[k % 64][k / 64] = load(in, blockIdx.x * 4096 + k, n);
-  __syncthreads();
-  float sum = 0;
-  for (int k = threadIdx.x / 64; k < 64; k += 4) sum += tile[threadIdx.x % 64][k];
-  store_block_total<256>(totals, sum);
-}
-
-// In each stretch of 32 rows, one lane after another adds its own row of 8.
-KERNEL(lanes_take_turns) {
-  double sum = 0;
-  for (int first = global_id() / 32 * 256; first < n; first += grid_size() * 8)
-    for (int turn = 0; turn < 32; ++turn) {
-      if (threadIdx.x % 32 == turn)
-        for (int k = 0; k < 8; ++k) sum += load(in, first + turn * 8 + k, n);
-      __syncwarp();
-    }
-  add_warp_total<16>(totals, sum);
-}
-
-KERNEL(swapped_indices) {
-  float sum = 0;
-  for (int i = threadIdx.x * gridDim.x + blockIdx.x; i < n; i += grid_size()) sum += in[i];
-  store_block_total<256>(totals, sum);
-}
-
-// The multiplier is a prime that does not divide n, so every value is read once.
-KERNEL(shuffled_order) {
-  double sum = 0;
-  for (int i = global_id(); i < n; i += grid_size()) sum += in[i * size_t{104729} % n];
-  add_warp_total<64>(totals, sum);
-}
-
-KERNEL(launch_per_batch) {
-  float sum = 0;
-  for (int i = global_id(); i < n; i += grid_size()) sum += in[i];
-  add_warp_total<8>(totals, sum);
-}
-
-__global__ void fold_in_half(const float* in, float* out, int n) {
-  const int half = (n + 1) / 2, i = global_id();
-  if (i < half) out[i] = in[i] + load(in, i + half, n);
-}
-
-__global__ void add_totals(const double* totals, float* out, int n) {
-  __shared__ double warps[16];
-  double sum = 0;
-  for (int i = threadIdx.x; i < n; i += 512) sum += totals[i];
-  sum = butterfly(sum);
-  if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = sum;
-  __syncthreads();
-  if (threadIdx.x != 0) return;
-  for (int k = 1; k < 16; ++k) sum += warps[k];
-  *out = sum;
-}
-
-// `Kernel` adds into `Buckets` totals that start at zero, or with 0 stores one for each block.
-template <auto Kernel, int Threads, int Buckets>
-void two_stages(const Problem& p, Gpu& gpu, size_t blocks, size_t batch) {
-  const size_t count = Buckets ? Buckets : blocks;
-  double* const totals = gpu.scratch<double>(count);
-  if (Buckets) kstudy::check(hipMemsetAsync(totals, 0, count * sizeof(double)));
-  for (size_t done = 0; done < p.count; done += batch) {
-    const size_t left = p.count - done;
-    Kernel<<<blocks, Threads>>>(p.in + done, totals, left < batch ? left : batch);
+KERNEL(radix_four_tree) {
+  __shared__ double cache[1024];
+  for (int k = threadIdx.x; k < 1024; k += 256) cache[k] = at(in, blockIdx.x * 1024 + k, n);
+  for (int step = 1; step < 1024; step *= 4) {
+    __syncthreads();
+    const int i = 4 * step * threadIdx.x;
+    if (i < 1024) cache[i] += cache[i + step] + cache[i + 2 * step] + cache[i + 3 * step];
   }
-  add_totals<<<1, 512>>>(totals, p.out, count);
+  if (threadIdx.x == 0) sums[blockIdx.x] = cache[0];
 }
 
-template <auto Kernel, int Blocks, int Threads, int Buckets = 0, int Batch = 0>
-void grid_of(const Problem& p, Gpu& gpu) {
-  two_stages<Kernel, Threads, Buckets>(p, gpu, Blocks, Batch ? Batch : p.count);
+KERNEL(staged_then_own_run) {
+  __shared__ float stage[96 * 64];
+  for (int k = threadIdx.x; k < 96 * 64; k += 96) stage[k] = at(in, blockIdx.x * 96 * 64 + k, n);
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k < 64; ++k) sum += stage[threadIdx.x * 64 + k];
+  add_to_block_slot(sums, sum);
 }
 
-template <auto Kernel, int TermsPerThread, int Threads, int Buckets = 0>
-void covering(const Problem& p, Gpu& gpu) {
-  two_stages<Kernel, Threads, Buckets>(p, gpu, ceil_div(p.count, TermsPerThread * Threads),
-                                       p.count);
+KERNEL(every_warp_adds_the_tile) {
+  __shared__ float values[256];
+  values[threadIdx.x] = at(in, thread_id(), n);
+  __syncthreads();
+  double sum = 0;
+  for (unsigned k = 0; k < blockDim.x; ++k) sum += values[k];
+  if (threadIdx.x % 32 == 0) atomicAdd(sums + thread_id() / 32 % 640, sum / (blockDim.x / 32));
 }
 
-template <auto Kernel, int Threads>
-void until_one_is_left(const Problem& p, Gpu& gpu) {
-  float* const folded = gpu.scratch<float>(ceil_div(p.count, 2));
-  const float* from = p.in;
-  for (size_t n = p.count; n > 2; n = ceil_div(n, 2), from = folded)
-    Kernel<<<ceil_div(n, 2 * Threads), Threads>>>(from, folded, n);
-  Kernel<<<1, 1>>>(from, p.out, p.count < 2 ? p.count : 2);
+KERNEL(six_segments) {
+  const int length = (n + gridDim.x - 1) / gridDim.x;
+  const int end = min(n, int(blockIdx.x + 1) * length);
+  double sum = 0;
+  for (int i = blockIdx.x * length + threadIdx.x; i < end; i += blockDim.x) sum += in[i];
+  add_to_block_slot(sums, sum);
+}
+
+KERNEL(single_warp_prefetching) {
+  double sum = 0;
+  for (int first = threadIdx.x; first < n; first += 32 * 24) {
+    float ahead[24];
+#pragma unroll
+    for (int k = 0; k < 24; ++k) ahead[k] = at(in, first + 32 * k, n);
+    float batch = 0;
+#pragma unroll
+    for (int k = 0; k < 24; ++k) batch += ahead[k];
+    sum += batch;
+  }
+  sum = warp_sum(sum);
+  if (threadIdx.x == 0) *sums = sum;
+}
+
+KERNEL(blocks_of_four_threads) {
+  __shared__ float part[4];
+  float sum = 0;
+  for (int k = threadIdx.x; k < 64; k += 4) sum += at(in, blockIdx.x * 64 + k, n);
+  part[threadIdx.x] = sum;
+  __syncthreads();
+  if (threadIdx.x == 0)
+    atomicAdd(sums + blockIdx.x % 1024, double{part[0] + part[1] + part[2] + part[3]});
+}
+
+KERNEL(page_a_thread) {
+  const int end = min(n, (thread_id() + 1) * 1024);
+  double sum = 0;
+  for (int i = thread_id() * 1024; i < end; ++i) sum += in[i];
+  add_to_block_slot(sums, sum);
+}
+
+KERNEL(accumulator_in_memory) {
+  for (int i = thread_id(); i < n; i += thread_count()) sums[thread_id()] += in[i];
+}
+
+KERNEL(first_lane_works) {
+  double sum = 0;
+  if (threadIdx.x % 32 == 0)
+    for (int i = thread_id() / 32; i < n; i += thread_count() / 32) sum += in[i];
+  add_to_block_slot(sums, sum);
+}
+
+// Lane l of a warp adds row l of a triangle of 528 values.
+KERNEL(ragged_rows) {
+  const int lane = threadIdx.x % 32;
+  const int first = thread_id() / 32 * 528 + lane * (lane + 1) / 2;
+  float sum = 0;
+  for (int k = 0; k <= lane && first + k < n; ++k) sum += in[first + k];
+  add_to_block_slot(sums, sum);
+}
+
+// A block takes 8 adjacent columns of a matrix that is 4096 wide, and a warp one of them.
+KERNEL(warp_a_column) {
+  double sum = 0;
+  for (int i = threadIdx.x % 32 * 4096 + thread_id() / 32; i < n; i += 32 * 4096) sum += in[i];
+  sum = warp_sum(sum);
+  if (threadIdx.x % 32 == 0) sums[thread_id() / 32] = sum;
+}
+
+KERNEL(atomic_by_lane) {
+  if (thread_id() < n) atomicAdd(sums + threadIdx.x % 16, double{in[thread_id()]});
+}
+
+KERNEL(shared_bins) {
+  __shared__ float bins[8];
+  if (threadIdx.x < 8) bins[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(bins + threadIdx.x % 8, at(in, thread_id(), n));
+  __syncthreads();
+  if (threadIdx.x < 8)
+    atomicAdd(sums + blockIdx.x % 32 * 8 + threadIdx.x, double{bins[threadIdx.x]});
+}
+
+KERNEL(launch_a_chunk) { add_to_block_slot(sums, at(in, thread_id(), n)); }
+
+template <class T>
+__global__ void finish(const T* sums, float* out, int n, int stride) {
+  double sum = 0;
+  for (int i = threadIdx.x * stride; i < n; i += blockDim.x * stride) sum += sums[i];
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) *out = sum;
+}
+
+// `Kernel` adds into `Slots` sums that start at zero, or with 0 into one for each block.
+template <auto Kernel, int Threads, int Slots>
+void run(const Problem& p, Gpu& gpu, size_t blocks, size_t chunk) {
+  const size_t slots = Slots ? Slots : blocks;
+  double* const sums = gpu.scratch<double>(slots);
+  kstudy::check(hipMemsetAsync(sums, 0, slots * sizeof(double)));
+  for (size_t first = 0; first < p.count; first += chunk)
+    Kernel<<<blocks, Threads>>>(p.in + first, sums,
+                                p.count - first < chunk ? p.count - first : chunk);
+  const int threads = slots > 1024 ? 1024 : 64;
+  finish<<<1, threads>>>(sums, p.out, slots, 1);
+}
+
+template <auto Kernel, int Blocks, int Threads, int Slots = 0>
+void fixed_grid(const Problem& p, Gpu& gpu) {
+  run<Kernel, Threads, Slots>(p, gpu, Blocks, p.count);
+}
+
+template <auto Kernel, int TermsPerBlock, int Threads, int Slots = 0>
+void tiled(const Problem& p, Gpu& gpu) {
+  run<Kernel, Threads, Slots>(p, gpu, ceil_div(p.count, TermsPerBlock), p.count);
+}
+
+template <auto Kernel, int Blocks, int Threads>
+void chunked(const Problem& p, Gpu& gpu) {
+  run<Kernel, Threads, 0>(p, gpu, Blocks, Blocks * Threads);
+}
+
+// These overwrite a copy of the input.
+__global__ void launch_a_level(float* data, int n, int step) {
+  const size_t i = size_t{2} * step * thread_id();
+  if (i + step < n) data[i] += data[i + step];
+}
+
+__global__ void tree_in_global_memory(float* data, int n, int) {
+  const int i = 2 * blockIdx.x * blockDim.x + threadIdx.x;
+  for (int half = blockDim.x; half > 0; half /= 2) {
+    if (threadIdx.x < half && i + half < n) data[i] += data[i + half];
+    __syncthreads();
+  }
+}
+
+// Goes on until every `Span`th value is the sum of its span. A launch merges `Radix` spans.
+template <auto Kernel, int Threads, int Radix, int Span>
+void in_place(const Problem& p, Gpu& gpu) {
+  float* const data = gpu.scratch<float>(p.count);
+  kstudy::check(hipMemcpyAsync(data, p.in, p.count * sizeof(float), hipMemcpyDeviceToDevice));
+  for (int step = 1; step < Span; step *= Radix)
+    Kernel<<<ceil_div(p.count, size_t{2} * step * Threads), Threads>>>(data, p.count, step);
+  finish<<<1, 512>>>(data, p.out, p.count, Span);
 }
 
 }  // namespace
@@ -247,23 +261,23 @@ void until_one_is_left(const Problem& p, Gpu& gpu) {
   static void launch_##name(const Problem& p, Gpu& gpu) { launch<name, __VA_ARGS__>(p, gpu); } \
   KSTUDY_VARIANT(reduction, unseen_##name, launch_##name, #__VA_ARGS__, kstudy::nondeterministic)
 
-SUM(resident_quads, grid_of, 528, 512);
-SUM(unrolled_warp_strips, covering, 20, 192, 128);
-SUM(add_while_loading, covering, 2, 128);
-SUM(kahan_small_grid, grid_of, 20, 256);
-SUM(lone_block_of_pairs, grid_of, 1, 1024);
-SUM(one_thread_blocks, grid_of, 2000, 1);
-SUM(half_warp_blocks, covering, 1, 16, 2048);
-SUM(last_of_a_scan, covering, 1, 1024);
-SUM(equal_shares, grid_of, 30, 64, 1920);
-SUM(runs_of_forty, covering, 40, 256);
-SUM(warps_share_a_word, covering, 1, 256, 1);
-SUM(hashed_buckets, grid_of, 640, 256, 512);
-SUM(shared_running_total, covering, 6, 128);
-SUM(unpadded_accumulator_rows, grid_of, 792, 128, 32);
-SUM(unpadded_square_tile, covering, 16, 256);
-SUM(lanes_take_turns, grid_of, 200, 128, 16);
-SUM(swapped_indices, grid_of, 1500, 256);
-SUM(shuffled_order, grid_of, 396, 384, 64);
-SUM(launch_per_batch, grid_of, 16, 256, 8, 50000);
-SUM(fold_in_half, until_one_is_left, 512);
+SUM(four_accumulators, fixed_grid, 1024, 256);
+SUM(vector_tile_one_atomic, tiled, 4096, 256, 1);
+SUM(compare_and_swap_total, fixed_grid, 264, 1024, 1);
+SUM(modulo_tree, tiled, 1024, 1024);
+SUM(radix_four_tree, tiled, 1024, 256);
+SUM(staged_then_own_run, tiled, 6144, 96);
+SUM(every_warp_adds_the_tile, tiled, 256, 256, 640);
+SUM(six_segments, fixed_grid, 6, 384);
+SUM(single_warp_prefetching, fixed_grid, 1, 32);
+SUM(blocks_of_four_threads, tiled, 64, 4, 1024);
+SUM(page_a_thread, tiled, 131072, 128);
+SUM(accumulator_in_memory, fixed_grid, 48, 256, 12288);
+SUM(first_lane_works, fixed_grid, 512, 256);
+SUM(ragged_rows, tiled, 2112, 128);
+SUM(warp_a_column, fixed_grid, 512, 256, 4096);
+SUM(atomic_by_lane, tiled, 512, 512, 16);
+SUM(shared_bins, tiled, 256, 256, 256);
+SUM(launch_a_chunk, chunked, 40, 512);
+SUM(launch_a_level, in_place, 256, 2, 65536);
+SUM(tree_in_global_memory, in_place, 256, 512, 512);
