@@ -74,8 +74,7 @@ unsigned turns_for_comparisons(const llvm::Value& value, int depth) {
   return turns;
 }
 
-// As in `int i` below a `size_t n`, where the compiler must allow that i wraps before it gets
-// there.
+// As in `int i` below a `size_t n`, where the compiler must allow that i wraps first.
 bool may_never_reach_its_end(const llvm::PHINode& counter, bool counts_up_from_a_constant) {
   return llvm::any_of(counter.users(), [&](const llvm::User* wider) {
     if (!llvm::isa<llvm::ZExtInst, llvm::SExtInst>(wider)) return false;
@@ -197,6 +196,17 @@ unsigned turns_that_branches_allow(const llvm::Loop& loop, const Flow& flow) {
   return turns;
 }
 
+// How many of a flat loop's turns overlap, or 0 if all do.
+unsigned flat_turns_in_flight(const llvm::Loop& loop, const Flow& flow, unsigned turns) {
+  // No load moves across a `break`.
+  if (loop.getExitingBlock() == nullptr) return 1;
+  // A load holds one of the few predicate registers until the end of its guard.
+  const auto guarded = guarded_loads(loop, flow);
+  const unsigned in_flight = llvm::any_of(guarded, stores) ? usual_turns : predicates;
+  if (turns > in_flight && llvm::any_of(guarded, uses_its_own_load)) return in_flight;
+  return turns > most_turns ? most_turns : 0;
+}
+
 }  // namespace
 
 Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
@@ -205,14 +215,8 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
   if (const auto turns = flat_turns(loop)) {
     if (asked && *turns > static_cast<unsigned>(*asked))
       return {.turns = std::min<unsigned>(*asked, usual_turns), .is_unrolled = true};
-    // No load moves across a `break`.
-    if (loop.getExitingBlock() == nullptr) return {.is_unrolled = true, .is_flat = true};
-    // A load holds one of the few predicate registers until the end of its guard.
-    const auto guarded = guarded_loads(loop, flow);
-    const unsigned in_flight = llvm::any_of(guarded, stores) ? usual_turns : predicates;
-    if (*turns > in_flight && llvm::any_of(guarded, uses_its_own_load))
-      return {.turns = in_flight, .is_unrolled = true, .is_flat = true};
-    return {.turns = *turns > most_turns ? most_turns : 0, .is_unrolled = true, .is_flat = true};
+    return {
+        .turns = flat_turns_in_flight(loop, flow, *turns), .is_unrolled = true, .is_flat = true};
   }
   // Unrolling for an unknown number of turns would put such a call under a new condition.
   if (calls_any(loop, {"shuffle", "ballot", "match", "reduce", "sync_wave"})) return {};

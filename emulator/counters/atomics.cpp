@@ -25,14 +25,13 @@ double Atomics::add_swap_loop(std::span<const LaneAddress> lanes, const Contenti
                               Timeline& timeline) {
   const std::size_t before = std::exchange(timeline.swapping_lanes, lanes.size());
   if (lanes.size() < before) return 0;
-  const double weight = source.block_weight * source.loop_weight;
   if (before == 0) swappers_ += lanes.size() * source.block_weight;
-  swaps_ += lanes.size() * weight;
+  swaps_ += lanes.size() * source.weight();
   for (const LaneAddress& lane : lanes) {
     swaps_by_word_.add(lane.address, 1, source);
     swaps_by_slice_.add(slice_of(lane.address), 1, source);
   }
-  return lanes.size() * weight * swap_round_trip;
+  return lanes.size() * source.weight() * swap_round_trip;
 }
 
 double Atomics::add(const Update& update, std::span<const LaneAddress> lanes,
@@ -65,9 +64,9 @@ double Atomics::add(const Update& update, std::span<const LaneAddress> lanes,
       sectors_.add(address / sector_bytes, in_sector, source);
     last = address;
   }
-  const double weight = source.block_weight * source.loop_weight;
-  crowding_.add(source.block, lanes.front().address, cost.lines, in_slice * cost.lines * weight);
-  return (in_slice + in_sector) * weight;
+  crowding_.add(source.block, lanes.front().address, cost.lines,
+                in_slice * cost.lines * source.weight());
+  return (in_slice + in_sector) * source.weight();
 }
 
 double Atomics::time(const Occupancy& grid) const {

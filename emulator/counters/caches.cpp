@@ -41,7 +41,7 @@ L1Cache::Misses L1Cache::read(std::span<const LaneAddress> lanes, const Asker& a
   return misses;
 }
 
-void L1Cache::write(std::span<const LaneAddress> lanes, const Asker& asker) {
+void L1Cache::bypass(std::span<const LaneAddress> lanes, const Asker& asker) {
   for (const LaneAddress& lane : lanes) line_of(lane.address, asker);
 }
 

@@ -15,8 +15,8 @@ class L1Cache {
   struct Asker {
     std::uint64_t block;  // differs for every block of every launch; blocks share nothing
     unsigned wave;
-    double
-        progress;  // the lines that a compute unit's waves have asked for, at the pace of this one
+    // The lines that a compute unit's waves have asked for, at the pace of this one.
+    double progress;
   };
   // A line that may have been evicted counts by the chance of that.
   struct Misses {
@@ -27,7 +27,8 @@ class L1Cache {
     bool may_reach_memory = false;  // which fetches sectors in pairs
   };
   Misses read(std::span<const LaneAddress> lanes, const Asker& asker);
-  void write(std::span<const LaneAddress> lanes, const Asker& asker);
+  // For stores and uncached loads, whose lines only count towards the block's.
+  void bypass(std::span<const LaneAddress> lanes, const Asker& asker);
   // The most distinct lines that a block has accessed.
   double lines_a_block() const { return most_lines_; }
 

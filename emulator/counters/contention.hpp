@@ -14,6 +14,8 @@ class Contention {
     std::uint64_t block;
     double block_weight;
     double loop_weight;
+
+    double weight() const { return block_weight * loop_weight; }
   };
   void add(std::uintptr_t spot, double time, const Source& source);
   // The time of the busiest spot.

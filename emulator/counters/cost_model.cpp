@@ -26,8 +26,7 @@ double together(std::span<const double> times) {
   return std::pow(powers, 1 / figures::norm_of_parts);
 }
 
-// Of a kernel that only streams. Memory is slow to get going, but the last stores need not reach
-// it.
+// For a kernel that only streams. Memory starts slowly, but the last stores need not reach it.
 double time_at_the_ends(const MemoryTraffic& traffic, double streaming) {
   return std::min(streaming, figures::memory_ramp) -
          std::min(traffic.written, figures::unwritten_bytes) / figures::memory_bytes_per_ns;

@@ -80,7 +80,8 @@ void Sweeps::end_stretch() {
     if (sector.used == UINT32_MAX) continue;
     sweeps[sector.sweep].lines.push_back(number * sector_bytes / line_bytes);
     sweeps[sector.sweep].weight += sector.weight;
-    unfinished_.add({sector.waste, 1}, sector.weight);
+    unfinished_sectors_ += sector.weight;
+    unfinished_waste_ += sector.waste * sector.weight;
   }
   for (auto& [when, sweep] : sweeps)
     densities_ += sweep.weight * density_of(std::move(sweep.lines));
@@ -118,23 +119,23 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   }
 }
 
-Competition Sweeps::competition(double buffer_bytes) {
+Competition Sweeps::end_kernel(double buffer_bytes) {
   end_stretch();
   if (neighbours_go_on_) return {};
   const bool is_at_random = spanned_ > wide_requests_ * buffer_bytes / 2;
-  const double density = is_at_random ? 1 : densities_ / std::max(unfinished_.fills, 1.0);
-  return {unfinished_.bytes * scale() > buffer_bytes ? buffer_bytes : 0, buffer_bytes * density};
+  const double density = is_at_random ? 1 : densities_ / std::max(unfinished_sectors_, 1.0);
+  return {unfinished_waste_ * scale() > buffer_bytes ? buffer_bytes : 0, buffer_bytes * density};
 }
 
 Losses Sweeps::losses(const Competition& all) const {
   const double between = neighbours_go_on_ ? 0 : all.swept / figures::l2_bytes;
   const double lost = (stores_ ? figures::swept_store_is_lost : figures::load_is_lost)(between);
-  const double bytes = scale() * (late_.bytes + unfinished_.bytes * lost);
+  const double bytes = scale() * (late_.bytes + unfinished_waste_ * lost);
   if (!stores_) return {bytes};
   // The cache fetches a sector that only a distant block finishes, even if it then keeps it.
-  const double fetched = neighbours_go_on_ ? 0 : unfinished_.fills * figures::least_bytes_a_line;
+  const double fetched = neighbours_go_on_ ? 0 : unfinished_sectors_ * figures::least_bytes_a_line;
   return {bytes + scale() * fetched,
-          scale() * (late_.fills + unfinished_.fills * figures::store_is_filled(between))};
+          scale() * (late_.fills + unfinished_sectors_ * figures::store_is_filled(between))};
 }
 
 }  // namespace kstudy::emulator

@@ -44,8 +44,9 @@ class Sweeps {
     bool stores;
   };
   void add(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker);
-  // These end the kernel. The first gives the buffer's part in `all`.
-  Competition competition(double buffer_bytes);
+  // Returns the buffer's part in the competition.
+  Competition end_kernel(double buffer_bytes);
+  // Of a kernel that has ended.
   Losses losses(const Competition& all) const;
 
  private:
@@ -74,8 +75,9 @@ class Sweeps {
   double visits_ = 0;
   double followed_visits_ = 0;
   Losses late_;
-  Losses unfinished_;     // if all were lost
-  double densities_ = 0;  // of their sweeps, summed over the unfinished sectors
+  double unfinished_sectors_ = 0;
+  double unfinished_waste_ = 0;  // in bytes, if all were lost
+  double densities_ = 0;         // of their sweeps, summed over the unfinished sectors
   double wide_requests_ = 0;
   double spanned_ = 0;  // by those
 };

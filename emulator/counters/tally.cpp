@@ -65,7 +65,7 @@ Work Tally::end_kernel() {
   running.complete();
   Competition competition;
   for (auto& [start, buffer] : buffers_) {
-    const auto [bytes, swept] = buffer.traffic.sweeps.competition(buffer.traffic.size);
+    const auto [bytes, swept] = buffer.traffic.sweeps.end_kernel(buffer.traffic.size);
     competition = {competition.bytes + bytes, competition.swept + swept};
   }
   MemoryTraffic all;

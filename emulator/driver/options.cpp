@@ -30,11 +30,10 @@ constexpr const char* ignored_with_value =
 constexpr const char* ignored =
     "-O.*|-G|-m64|-MP|-fPI[CE]|-f(no-)?gpu-.*|-m(no-)?(unsafe-fp-atomics|wavefrontsize64|cumode)|"
     "-ffast-math|-fpermissive|-fno-gnu-unique|-flto.*|-Wno-deprecated-gpu-targets|--?(lineinfo|"
-    "generate-line-info|"
-    "device-debug|use_fast_math|(expt-)?extended-lambda|expt-relaxed-constexpr|res-usage|"
-    "resource-usage|forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|hip-link|"
-    "save-temps.*|keep|src-in-ptx|source-in-ptx|restrict|d?lto|link|extra-device-vectorization|"
-    "disable-warnings)";
+    "generate-line-info|device-debug|use_fast_math|(expt-)?extended-lambda|expt-relaxed-constexpr|"
+    "res-usage|resource-usage|forward-unknown-to-host-(compiler|linker)|allow-unsupported-compiler|"
+    "hip-link|save-temps.*|keep|src-in-ptx|source-in-ptx|restrict|d?lto|link|disable-warnings|"
+    "extra-device-vectorization)";
 constexpr const char* refused = "-E|-S|-MM?|--?(ptx|cubin|fatbin|genco|lib|run)";
 constexpr const char* vendor_libraries =
     "cuda|cudadevrt|culibos|nvidia-ml|nvToolsExt|amdhip64|roctx64|"
