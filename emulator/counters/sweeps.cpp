@@ -25,6 +25,21 @@ double span_of(std::span<const LaneAddress> lanes) {
          std::min(of_half(lanes.first(lanes.size() / 2)), of_half(lanes.last(lanes.size() / 2)));
 }
 
+// Lanes that step down a column go back to the top of the next, which lies in the same lines. If
+// they go back to other lines, as with `i * prime % n`, this returns how far.
+double stray_jump_of(std::span<const LaneAddress> lanes) {
+  const auto step_to = [&](std::size_t i) -> std::intptr_t {
+    return lanes[i].address - lanes[i - 1].address;
+  };
+  for (std::size_t i = 2; i + 1 < lanes.size(); ++i) {
+    const std::intptr_t step = step_to(i - 1);
+    const std::intptr_t back = -step_to(i);
+    if (step <= 0 || back <= 0 || step != step_to(i + 1)) continue;
+    if (std::min(back % step, step - back % step) >= line_bytes) return back;
+  }
+  return 0;
+}
+
 // The share of a buffer's lines that a sweep touches, if it goes on as in these.
 // The widest gaps are jumps to another sweep.
 double density_of(std::vector<std::uintptr_t> lines) {
@@ -101,6 +116,7 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   if (cost.lines >= 8) {
     ++wide_requests_;
     spanned_ += span_of(lanes);
+    stray_jump_ = std::max(stray_jump_, stray_jump_of(lanes));
   }
 
   // A sector that is stored in part must be fetched too.
@@ -122,7 +138,8 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
 Competition Sweeps::end_kernel(double buffer_bytes) {
   end_stretch();
   if (neighbours_go_on_) return {};
-  const bool is_at_random = spanned_ > wide_requests_ * buffer_bytes / 2;
+  const bool is_at_random =
+      spanned_ > wide_requests_ * buffer_bytes / 2 || stray_jump_ > buffer_bytes / 2;
   const double density = is_at_random ? 1 : densities_ / std::max(unfinished_sectors_, 1.0);
   return {unfinished_waste_ * scale() > buffer_bytes ? buffer_bytes : 0, buffer_bytes * density};
 }

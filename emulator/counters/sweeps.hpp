@@ -80,6 +80,7 @@ class Sweeps {
   double densities_ = 0;         // of their sweeps, summed over the unfinished sectors
   double wide_requests_ = 0;
   double spanned_ = 0;  // by those
+  double stray_jump_ = 0;
 };
 
 }  // namespace kstudy::emulator

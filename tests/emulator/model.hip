@@ -208,6 +208,12 @@ __global__ void all_store_one_count(Problem p) {
   p.out[blockIdx.x] = count;
 }
 
+// With a length one short of the buffer, a step of a power of two walks down columns.
+__global__ void wrap_around(Problem p, std::size_t step, std::size_t length) {
+  const std::size_t i = blockIdx.x * 256 + threadIdx.x;
+  p.out[i] = p.in[i * step % length];
+}
+
 }  // namespace
 
 #define VARIANT(name, ...)                                                               \
@@ -216,6 +222,8 @@ __global__ void all_store_one_count(Problem p) {
 
 VARIANT(plain, walk<false><<<p.rows / 8, 256>>>(p));
 VARIANT(sweeps, walk<true><<<p.rows / 8, 256>>>(p));
+VARIANT(to_the_next_column, wrap_around<<<p.rows / 8, 256>>>(p, 32768, p.rows * p.cols - 1));
+VARIANT(to_other_lines, wrap_around<<<p.rows / 8, 256>>>(p, 32789, p.rows * p.cols));
 VARIANT(waits, plain(p, gpu), kstudy::check(hipDeviceSynchronize()));
 VARIANT(broken_off, copy_until<<<2, 256>>>(p));
 VARIANT(drawn, copy_by_ticket<<<264, 256>>>(p, gpu.scratch<unsigned>(1)));

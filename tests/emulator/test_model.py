@@ -27,6 +27,11 @@ def test_sectors_that_leave_the_cache_between_sweeps_cross_again(results):
     assert limit["figure"] > 8 * BYTES  # each of a sector's 8 floats fetches it
 
 
+def test_a_walk_that_wraps_to_other_lines_loses_them_but_one_by_columns_does_not(results):
+    assert cost(results["to_other_lines"]) > 2**25 * 64 / 3352e3  # two sectors a float, at the pins
+    assert cost(results["to_the_next_column"]) < cost(results["to_other_lines"]) / 2
+
+
 def test_sectors_that_a_thread_returns_to_late_cross_again(results):
     limit = results["runs"]["counters"]["bottlenecks"][0]
     assert limit["limit"] == "memory"
