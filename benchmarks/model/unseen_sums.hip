@@ -1,5 +1,5 @@
-// Sums of floats in the styles of different authors. The model is judged on them, and must never be
-// fitted to them. They are meant only for sizes like those in unseen_sums.json.
+// Correct sums of floats, most of them slow. The model is judged on them, and never fitted to them.
+// They are meant for 1 to about 100 million elements in an aligned buffer.
 #include <kstudy/reduction.hpp>
 
 namespace {
@@ -11,273 +11,307 @@ using std::size_t;
 
 #define KERNEL(name) __global__ void name(const float* in, double* sums, int n)
 
-__device__ int thread_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ int thread_count() { return gridDim.x * blockDim.x; }
-__device__ float at(const float* in, int i, int n) { return i < n ? in[i] : 0; }
+__device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int grid_size() { return gridDim.x * blockDim.x; }
+__device__ float load(const float* in, int i, int n) { return i < n ? in[i] : 0; }
 
 template <class T>
-__device__ T warp_sum(T value) {
-  for (int offset = 16; offset > 0; offset /= 2) value += __shfl_down_sync(~0U, value, offset, 32);
+__device__ T butterfly(T value) {
+  for (int mask = 1; mask < 32; mask *= 2) value += __shfl_xor_sync(~0U, value, mask, 32);
   return value;
 }
 
-// Only thread 0 gets the sum.
+// For a block of whole warps, once in a kernel. Only thread 0 gets the total.
 template <class T>
-__device__ T block_sum(T value) {
+__device__ T block_total(T value) {
   __shared__ T warps[32];
-  value = warp_sum(value);
+  value = butterfly(value);
   if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = value;
   __syncthreads();
-  if (threadIdx.x < 32) value = warp_sum(threadIdx.x < blockDim.x / 32 ? warps[threadIdx.x] : T{});
+  if (threadIdx.x == 0)
+    for (unsigned w = 1; w < blockDim.x / 32; ++w) value += warps[w];
   return value;
 }
 
 template <class T>
-__device__ void add_to_block_slot(double* sums, T value) {
-  value = block_sum(value);
-  if (threadIdx.x == 0) sums[blockIdx.x] += value;
+__device__ void store_block_total(double* sums, T value) {
+  value = block_total(value);
+  if (threadIdx.x == 0) sums[blockIdx.x] = value;
 }
 
-KERNEL(four_accumulators) {
-  float acc[4] = {};
-  for (int i = thread_id(); i < n; i += 4 * thread_count())
-#pragma unroll
-    for (int k = 0; k < 4; ++k) acc[k] += at(in, i + k * thread_count(), n);
-  add_to_block_slot(sums, (acc[0] + acc[1]) + (acc[2] + acc[3]));
-}
-
-KERNEL(vector_tile_one_atomic) {
-  float sum = thread_id() < n % 4 ? in[n - 1 - thread_id()] : 0;
-#pragma unroll
-  for (int k = 0; k < 4; ++k) {
-    const int i = (blockIdx.x * 4 + k) * blockDim.x + threadIdx.x;
-    const float4 v = i < n / 4 ? reinterpret_cast<const float4*>(in)[i] : float4{};
-    sum += v.x + v.y + v.z + v.w;
-  }
-  sum = block_sum(sum);
-  if (threadIdx.x == 0) atomicAdd(sums, double{sum});
-}
-
-KERNEL(compare_and_swap_total) {
+// OpenMP's static schedule: few threads, and each walks its own long run.
+KERNEL(ported_static_schedule) {
+  const int share = (n + grid_size() - 1) / grid_size();
+  const int end = min(n, (global_id() + 1) * share);
   double sum = 0;
-  for (int i = thread_id(); i < n; i += thread_count()) sum += in[i];
-  sum = block_sum(sum);
-  if (threadIdx.x != 0) return;
-  auto* const word = reinterpret_cast<unsigned long long*>(sums);
-  unsigned long long seen = 0, expected;
-  do {  // A failure means that another block has finished.
-    expected = seen;
-    seen = atomicCAS(word, expected, __double_as_longlong(__longlong_as_double(expected) + sum));
-  } while (seen != expected);
+  for (int i = global_id() * share; i < end; ++i) sum += in[i];
+  sums[global_id()] = sum;
 }
 
-KERNEL(modulo_tree) {
-  __shared__ float cache[1024];
-  cache[threadIdx.x] = at(in, thread_id(), n);
+// One block, so that __syncthreads is enough: one SM does all the work.
+KERNEL(lonely_block) {
+  double sum = 0;
+  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += in[i];
+  store_block_total(sums, sum);
+}
+
+// <<<N, 1>>>: a block of one thread leaves 31 lanes idle.
+KERNEL(solo_thread_blocks) {
+  const int first = blockIdx.x * 200, end = min(n, first + 200);
+  float sum = 0;
+  for (int i = first; i < end; ++i) sum += in[i];
+  sums[blockIdx.x] = sum;
+}
+
+// A prefix sum of which only the last value is kept: n log n additions, two barriers a level.
+KERNEL(scan_keep_last) {
+  __shared__ float scan[512];
+  scan[threadIdx.x] = load(in, global_id(), n);
+  for (unsigned back = 1; back < 512; back *= 2) {
+    __syncthreads();
+    const float before = threadIdx.x >= back ? scan[threadIdx.x - back] : 0;
+    __syncthreads();
+    scan[threadIdx.x] += before;
+  }
+  if (threadIdx.x == 511) sums[blockIdx.x] = scan[511];
+}
+
+// A whole tree, with its barriers, runs inside the loop for every 128 values.
+KERNEL(eager_tree_each_trip) {
+  __shared__ float tree[128];
+  double sum = 0;
+  for (int first = blockIdx.x * 128; first < n; first += grid_size()) {
+    tree[threadIdx.x] = load(in, first + threadIdx.x, n);
+    __syncthreads();
+    for (unsigned half = 64; half > 0; half /= 2) {
+      if (threadIdx.x < half) tree[threadIdx.x] += tree[threadIdx.x + half];
+      __syncthreads();
+    }
+    if (threadIdx.x == 0) sum += tree[0];
+  }
+  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
+}
+
+// Each thread's 16 bins are adjacent in shared memory: 16-way bank conflicts.
+KERNEL(banked_private_bins) {
+  __shared__ float bins[192][16];
+  float* const mine = bins[threadIdx.x];
+  for (int k = 0; k < 16; ++k) mine[k] = 0;
+  for (int i = global_id(), trip = 0; i < n; i += grid_size(), ++trip) mine[trip % 16] += in[i];
+  float sum = 0;
+  for (int k = 0; k < 16; ++k) sum += mine[k];
+  store_block_total(sums, sum);
+}
+
+// An unpadded tile, written and read by columns: 32-way conflicts, and then one warp works alone.
+KERNEL(unpadded_square_tile) {
+  __shared__ float tile[32][32];
+  tile[threadIdx.x % 32][threadIdx.x / 32] = load(in, global_id(), n);
   __syncthreads();
-  for (unsigned step = 1; step < blockDim.x; step *= 2) {
-    if (threadIdx.x % (2 * step) == 0) cache[threadIdx.x] += cache[threadIdx.x + step];
+  if (threadIdx.x >= 32) return;
+  float sum = 0;
+  for (int k = 0; k < 32; ++k) sum += tile[threadIdx.x][k];
+  sum = butterfly(sum);
+  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
+}
+
+// Every warp loads 32 values, and then contends for the one total.
+KERNEL(crowded_total_per_warp) {
+  const float sum = butterfly(load(in, global_id(), n));
+  if (threadIdx.x % 32 == 0) atomicAdd(sums, double{sum});
+}
+
+// Every thread adds 12 adjacent values, and then contends for its block's global slot.
+KERNEL(dozen_then_block_atomic) {
+  if (global_id() * 12 >= n) return;
+  float sum = 0;
+  for (int k = 0; k < 12; ++k) sum += load(in, global_id() * 12 + k, n);
+  atomicAdd(sums + blockIdx.x, double{sum});
+}
+
+// Hashing cures the contention, but each value still costs a scattered global atomic.
+KERNEL(hashed_counters) {
+  for (int i = global_id(); i < n; i += grid_size())
+    atomicAdd(sums + (i * 2654435761U >> 19), double{in[i]});
+}
+
+// All the threads of a block contend for one double in shared memory.
+KERNEL(communal_shared_double) {
+  __shared__ double total;
+  if (threadIdx.x == 0) total = 0;
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k < 8; ++k) sum += load(in, global_id() + k * grid_size(), n);
+  atomicAdd(&total, double{sum});
+  __syncthreads();
+  if (threadIdx.x == 0) sums[blockIdx.x] = total;
+}
+
+// A critical section made of barriers: the threads take turns, one lane at a time.
+KERNEL(polite_turn_taking) {
+  __shared__ float total;
+  float sum = 0;
+  for (int k = threadIdx.x; k < 384; k += 64) sum += load(in, blockIdx.x * 384 + k, n);
+  for (unsigned turn = 0; turn < blockDim.x; ++turn) {
+    if (threadIdx.x == turn) total = turn == 0 ? sum : total + sum;
     __syncthreads();
   }
-  if (threadIdx.x == 0) sums[blockIdx.x] = cache[0];
+  if (threadIdx.x == 0) sums[blockIdx.x] = total;
 }
 
-KERNEL(radix_four_tree) {
-  __shared__ double cache[1024];
-  for (int k = threadIdx.x; k < 1024; k += 256) cache[k] = at(in, blockIdx.x * 1024 + k, n);
-  for (int step = 1; step < 1024; step *= 4) {
-    __syncthreads();
-    const int i = 4 * step * threadIdx.x;
-    if (i < 1024) cache[i] += cache[i + step] + cache[i + 2 * step] + cache[i + 3 * step];
+// Neighbouring lanes take different loops over the thirds of the input, so warps diverge.
+KERNEL(three_crews) {
+  const int rank = global_id() / 3, crew_size = grid_size() / 3, third = n / 3;
+  double sum = 0;
+  if (global_id() % 3 == 0) {
+    for (int i = rank; i < third; i += crew_size) sum += in[i];
+  } else if (global_id() % 3 == 1) {
+    for (int i = 2 * third - 1 - rank; i >= third; i -= crew_size) sum += in[i];
+  } else {
+    for (int i = 2 * third + 2 * rank; i < n; i += 2 * crew_size) sum += in[i] + load(in, i + 1, n);
   }
-  if (threadIdx.x == 0) sums[blockIdx.x] = cache[0];
+  store_block_total(sums, sum);
 }
 
-KERNEL(staged_then_own_run) {
-  __shared__ float stage[96 * 64];
-  for (int k = threadIdx.x; k < 96 * 64; k += 96) stage[k] = at(in, blockIdx.x * 96 * 64 + k, n);
-  __syncthreads();
-  float sum = 0;
-  for (int k = 0; k < 64; ++k) sum += stage[threadIdx.x * 64 + k];
-  add_to_block_slot(sums, sum);
-}
-
-KERNEL(every_warp_adds_the_tile) {
-  __shared__ float values[256];
-  values[threadIdx.x] = at(in, thread_id(), n);
-  __syncthreads();
+// Column-major order over a row-major image 1920 wide: a division a pixel, and lanes a row apart.
+KERNEL(fortran_order_image) {
+  const int height = (n + 1919) / 1920;
   double sum = 0;
-  for (unsigned k = 0; k < blockDim.x; ++k) sum += values[k];
-  if (threadIdx.x % 32 == 0) atomicAdd(sums + thread_id() / 32 % 640, sum / (blockDim.x / 32));
+  for (int k = global_id(); k < height * 1920; k += grid_size())
+    sum += load(in, k % height * 1920 + k / height, n);
+  store_block_total(sums, sum);
 }
 
-KERNEL(six_segments) {
-  const int length = (n + gridDim.x - 1) / gridDim.x;
-  const int end = min(n, int(blockIdx.x + 1) * length);
-  double sum = 0;
-  for (int i = blockIdx.x * length + threadIdx.x; i < end; i += blockDim.x) sum += in[i];
-  add_to_block_slot(sums, sum);
+// Pairwise summation of a private copy, which is too big for registers and lives in local memory.
+KERNEL(spilled_pairwise) {
+  float copy[300];
+  int count = 0;
+  for (int i = global_id(); i < n; i += grid_size()) copy[count++] = in[i];
+  for (int step = 1; step < count; step *= 2)
+    for (int k = 0; k + step < count; k += 2 * step) copy[k] += copy[k + step];
+  store_block_total(sums, count > 0 ? copy[0] : 0);
 }
 
-KERNEL(single_warp_prefetching) {
-  double sum = 0;
-  for (int first = threadIdx.x; first < n; first += 32 * 24) {
-    float ahead[24];
-#pragma unroll
-    for (int k = 0; k < 24; ++k) ahead[k] = at(in, first + 32 * k, n);
-    float batch = 0;
-#pragma unroll
-    for (int k = 0; k < 24; ++k) batch += ahead[k];
-    sum += batch;
+// Decent, but Kahan's chain of dependent additions runs on a grid too small to hide it.
+KERNEL(careful_kahan) {
+  float sum = 0, lost = 0;
+  for (int i = global_id(); i < n; i += grid_size()) {
+    const float term = in[i] - lost, next = sum + term;
+    lost = fabsf(next) < 3e38F ? (next - sum) - term : 0;
+    sum = next;
   }
-  sum = warp_sum(sum);
-  if (threadIdx.x == 0) *sums = sum;
+  store_block_total(sums, sum);
 }
 
-KERNEL(blocks_of_four_threads) {
-  __shared__ float part[4];
+// Decent: 8-byte loads in a grid-stride loop, with only the second launch to spare.
+KERNEL(tidy_pairs) {
+  float sum = global_id() == 0 && n % 2 == 1 ? in[n - 1] : 0;
+  for (int i = global_id(); i < n / 2; i += grid_size()) {
+    const float2 pair = reinterpret_cast<const float2*>(in)[i];
+    sum += pair.x + pair.y;
+  }
+  store_block_total(sums, sum);
+}
+
+// A launch for each of 10 interleaved channels: strided loads fetch the input many times over.
+__global__ void channel_by_channel(const float* in, double* sums, int n, int channel) {
   float sum = 0;
-  for (int k = threadIdx.x; k < 64; k += 4) sum += at(in, blockIdx.x * 64 + k, n);
-  part[threadIdx.x] = sum;
-  __syncthreads();
-  if (threadIdx.x == 0)
-    atomicAdd(sums + blockIdx.x % 1024, double{part[0] + part[1] + part[2] + part[3]});
+  for (int i = global_id() * 10 + channel; i < n; i += grid_size() * 10) sum += in[i];
+  store_block_total(sums + channel * gridDim.x, sum);
 }
 
-KERNEL(page_a_thread) {
-  const int end = min(n, (thread_id() + 1) * 1024);
+// A vector addition for each row of 50,000 values: over a thousand short launches.
+KERNEL(rowwise_axpy) {
+  if (global_id() < n) sums[global_id()] += in[global_id()];
+}
+
+// Decent but for its traffic: each launch adds the top half to the bottom half, into a new array.
+__global__ void origami_halving(const float* in, float* out, int n) {
+  const int i = global_id(), half = (n + 1) / 2;
+  if (i < half) out[i] = in[i] + load(in, i + half, n);
+}
+
+__global__ void final_total(const double* sums, float* out, int n) {
   double sum = 0;
-  for (int i = thread_id() * 1024; i < end; ++i) sum += in[i];
-  add_to_block_slot(sums, sum);
-}
-
-KERNEL(accumulator_in_memory) {
-  for (int i = thread_id(); i < n; i += thread_count()) sums[thread_id()] += in[i];
-}
-
-KERNEL(first_lane_works) {
-  double sum = 0;
-  if (threadIdx.x % 32 == 0)
-    for (int i = thread_id() / 32; i < n; i += thread_count() / 32) sum += in[i];
-  add_to_block_slot(sums, sum);
-}
-
-// Lane l of a warp adds row l of a triangle of 528 values.
-KERNEL(ragged_rows) {
-  const int lane = threadIdx.x % 32;
-  const int first = thread_id() / 32 * 528 + lane * (lane + 1) / 2;
-  float sum = 0;
-  for (int k = 0; k <= lane && first + k < n; ++k) sum += in[first + k];
-  add_to_block_slot(sums, sum);
-}
-
-// A block takes 8 adjacent columns of a matrix that is 4096 wide, and a warp one of them.
-KERNEL(warp_a_column) {
-  double sum = 0;
-  for (int i = threadIdx.x % 32 * 4096 + thread_id() / 32; i < n; i += 32 * 4096) sum += in[i];
-  sum = warp_sum(sum);
-  if (threadIdx.x % 32 == 0) sums[thread_id() / 32] = sum;
-}
-
-KERNEL(atomic_by_lane) {
-  if (thread_id() < n) atomicAdd(sums + threadIdx.x % 16, double{in[thread_id()]});
-}
-
-KERNEL(shared_bins) {
-  __shared__ float bins[8];
-  if (threadIdx.x < 8) bins[threadIdx.x] = 0;
-  __syncthreads();
-  atomicAdd(bins + threadIdx.x % 8, at(in, thread_id(), n));
-  __syncthreads();
-  if (threadIdx.x < 8)
-    atomicAdd(sums + blockIdx.x % 32 * 8 + threadIdx.x, double{bins[threadIdx.x]});
-}
-
-KERNEL(launch_a_chunk) { add_to_block_slot(sums, at(in, thread_id(), n)); }
-
-template <class T>
-__global__ void finish(const T* sums, float* out, int n, int stride) {
-  double sum = 0;
-  for (int i = threadIdx.x * stride; i < n; i += blockDim.x * stride) sum += sums[i];
-  sum = block_sum(sum);
+  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += sums[i];
+  sum = block_total(sum);
   if (threadIdx.x == 0) *out = sum;
 }
 
-// `Kernel` adds into `Slots` sums that start at zero, or with 0 into one for each block.
-template <auto Kernel, int Threads, int Slots>
-void run(const Problem& p, Gpu& gpu, size_t blocks, size_t chunk) {
-  const size_t slots = Slots ? Slots : blocks;
+double* zeroed(Gpu& gpu, size_t slots) {
   double* const sums = gpu.scratch<double>(slots);
   kstudy::check(hipMemsetAsync(sums, 0, slots * sizeof(double)));
-  for (size_t first = 0; first < p.count; first += chunk)
-    Kernel<<<blocks, Threads>>>(p.in + first, sums,
-                                p.count - first < chunk ? p.count - first : chunk);
-  const int threads = slots > 1024 ? 1024 : 64;
-  finish<<<1, threads>>>(sums, p.out, slots, 1);
+  return sums;
 }
 
-template <auto Kernel, int Blocks, int Threads, int Slots = 0>
-void fixed_grid(const Problem& p, Gpu& gpu) {
-  run<Kernel, Threads, Slots>(p, gpu, Blocks, p.count);
+void finish(const Problem& p, const double* sums, size_t slots) {
+  const int threads = slots > 2048 ? 1024 : 128;
+  final_total<<<1, threads>>>(sums, p.out, slots);
 }
 
-template <auto Kernel, int TermsPerBlock, int Threads, int Slots = 0>
-void tiled(const Problem& p, Gpu& gpu) {
-  run<Kernel, Threads, Slots>(p, gpu, ceil_div(p.count, TermsPerBlock), p.count);
+void by_channel(const Problem& p, Gpu& gpu) {
+  double* const sums = gpu.scratch<double>(10 * 600);
+  for (int channel = 0; channel < 10; ++channel)
+    channel_by_channel<<<600, 256>>>(p.in, sums, p.count, channel);
+  finish(p, sums, 10 * 600);
 }
 
-template <auto Kernel, int Blocks, int Threads>
-void chunked(const Problem& p, Gpu& gpu) {
-  run<Kernel, Threads, 0>(p, gpu, Blocks, Blocks * Threads);
-}
-
-// These overwrite a copy of the input.
-__global__ void launch_a_level(float* data, int n, int step) {
-  const size_t i = size_t{2} * step * thread_id();
-  if (i + step < n) data[i] += data[i + step];
-}
-
-__global__ void tree_in_global_memory(float* data, int n, int) {
-  const int i = 2 * blockIdx.x * blockDim.x + threadIdx.x;
-  for (int half = blockDim.x; half > 0; half /= 2) {
-    if (threadIdx.x < half && i + half < n) data[i] += data[i + half];
-    __syncthreads();
+void by_row(const Problem& p, Gpu& gpu) {
+  constexpr size_t width = 50000;
+  double* const sums = zeroed(gpu, width);
+  for (size_t first = 0; first < p.count; first += width) {
+    const size_t length = p.count - first < width ? p.count - first : width;
+    rowwise_axpy<<<ceil_div(length, 256), 256>>>(p.in + first, sums, length);
   }
+  finish(p, sums, width);
 }
 
-// Goes on until every `Span`th value is the sum of its span. A launch merges `Radix` spans.
-template <auto Kernel, int Threads, int Radix, int Span>
-void in_place(const Problem& p, Gpu& gpu) {
-  float* const data = gpu.scratch<float>(p.count);
-  kstudy::check(hipMemcpyAsync(data, p.in, p.count * sizeof(float), hipMemcpyDeviceToDevice));
-  for (int step = 1; step < Span; step *= Radix)
-    Kernel<<<ceil_div(p.count, size_t{2} * step * Threads), Threads>>>(data, p.count, step);
-  finish<<<1, 512>>>(data, p.out, p.count, Span);
+void by_halves(const Problem& p, Gpu& gpu) {
+  float* const buffers[2] = {gpu.scratch<float>(ceil_div(p.count, 2)),
+                             gpu.scratch<float>(ceil_div(p.count, 4))};
+  const float* from = p.in;
+  size_t n = p.count;
+  for (int pass = 0; n > 2; ++pass, n = ceil_div(n, 2)) {
+    origami_halving<<<ceil_div(n, 512), 256>>>(from, buffers[pass % 2], n);
+    from = buffers[pass % 2];
+  }
+  origami_halving<<<1, 32>>>(from, p.out, n);
 }
 
 }  // namespace
 
-#define SUM(name, launch, ...)                                                                 \
-  static void launch_##name(const Problem& p, Gpu& gpu) { launch<name, __VA_ARGS__>(p, gpu); } \
+// The body of a launch function. The kernel stores its sums, or adds to sums that start at zero.
+#define LAUNCH(kernel, grid, threads, slots, allocation) \
+  const size_t blocks = (grid), count = (slots);         \
+  double* const sums = (allocation);                     \
+  (kernel)<<<blocks, (threads)>>>(p.in, sums, p.count);  \
+  finish(p, sums, count)
+#define STORES(kernel, grid, threads, slots) \
+  LAUNCH(kernel, grid, threads, slots, gpu.scratch<double>(count))
+#define ADDS(kernel, grid, threads, slots) LAUNCH(kernel, grid, threads, slots, zeroed(gpu, count))
+#define CALLS(kernel, function) function(p, gpu)
+
+#define SUM(name, how, ...)                                                         \
+  static void launch_##name(const Problem& p, Gpu& gpu) { how(name, __VA_ARGS__); } \
   KSTUDY_VARIANT(reduction, unseen_##name, launch_##name, #__VA_ARGS__, kstudy::nondeterministic)
 
-SUM(four_accumulators, fixed_grid, 1024, 256);
-SUM(vector_tile_one_atomic, tiled, 4096, 256, 1);
-SUM(compare_and_swap_total, fixed_grid, 264, 1024, 1);
-SUM(modulo_tree, tiled, 1024, 1024);
-SUM(radix_four_tree, tiled, 1024, 256);
-SUM(staged_then_own_run, tiled, 6144, 96);
-SUM(every_warp_adds_the_tile, tiled, 256, 256, 640);
-SUM(six_segments, fixed_grid, 6, 384);
-SUM(single_warp_prefetching, fixed_grid, 1, 32);
-SUM(blocks_of_four_threads, tiled, 64, 4, 1024);
-SUM(page_a_thread, tiled, 131072, 128);
-SUM(accumulator_in_memory, fixed_grid, 48, 256, 12288);
-SUM(first_lane_works, fixed_grid, 512, 256);
-SUM(ragged_rows, tiled, 2112, 128);
-SUM(warp_a_column, fixed_grid, 512, 256, 4096);
-SUM(atomic_by_lane, tiled, 512, 512, 16);
-SUM(shared_bins, tiled, 256, 256, 256);
-SUM(launch_a_chunk, chunked, 40, 512);
-SUM(launch_a_level, in_place, 256, 2, 65536);
-SUM(tree_in_global_memory, in_place, 256, 512, 512);
+SUM(ported_static_schedule, STORES, 16, 128, 2048);
+SUM(lonely_block, STORES, 1, 1024, 1);
+SUM(solo_thread_blocks, STORES, ceil_div(p.count, 200), 1, blocks);
+SUM(scan_keep_last, STORES, ceil_div(p.count, 512), 512, blocks);
+SUM(eager_tree_each_trip, STORES, 300, 128, blocks);
+SUM(banked_private_bins, STORES, 800, 192, blocks);
+SUM(unpadded_square_tile, STORES, ceil_div(p.count, 1024), 1024, blocks);
+SUM(crowded_total_per_warp, ADDS, ceil_div(p.count, 256), 256, 1);
+SUM(dozen_then_block_atomic, ADDS, ceil_div(p.count, 12 * 320), 320, blocks);
+SUM(hashed_counters, ADDS, 2000, 256, 8192);
+SUM(communal_shared_double, STORES, ceil_div(p.count, 8 * 256), 256, blocks);
+SUM(polite_turn_taking, STORES, ceil_div(p.count, 384), 64, blocks);
+SUM(three_crews, STORES, 200, 384, blocks);
+SUM(fortran_order_image, STORES, 1000, 512, blocks);
+SUM(spilled_pairwise, STORES, ceil_div(p.count, 300 * 128), 128, blocks);
+SUM(careful_kahan, STORES, 128, 256, blocks);
+SUM(tidy_pairs, STORES, 528, 512, blocks);
+SUM(channel_by_channel, CALLS, by_channel);
+SUM(rowwise_axpy, CALLS, by_row);
+SUM(origami_halving, CALLS, by_halves);
