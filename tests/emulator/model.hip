@@ -208,10 +208,10 @@ __global__ void all_store_one_count(Problem p) {
   p.out[blockIdx.x] = count;
 }
 
-// With a length one short of the buffer, a step of a power of two walks down columns.
-__global__ void wrap_around(Problem p, std::size_t step, std::size_t length) {
+// If it wraps one short of the buffer's end, a step of a power of two walks down columns.
+__global__ void wrap_around(Problem p, std::size_t step, std::size_t short_by) {
   const std::size_t i = blockIdx.x * 256 + threadIdx.x;
-  p.out[i] = p.in[i * step % length];
+  p.out[i] = p.in[i * step % (p.rows * p.cols - short_by)];
 }
 
 }  // namespace
@@ -222,8 +222,8 @@ __global__ void wrap_around(Problem p, std::size_t step, std::size_t length) {
 
 VARIANT(plain, walk<false><<<p.rows / 8, 256>>>(p));
 VARIANT(sweeps, walk<true><<<p.rows / 8, 256>>>(p));
-VARIANT(to_the_next_column, wrap_around<<<p.rows / 8, 256>>>(p, 32768, p.rows * p.cols - 1));
-VARIANT(to_other_lines, wrap_around<<<p.rows / 8, 256>>>(p, 32789, p.rows * p.cols));
+VARIANT(to_the_next_column, wrap_around<<<p.rows / 8, 256>>>(p, 32768, 1));
+VARIANT(to_other_lines, wrap_around<<<p.rows / 8, 256>>>(p, 32789, 0));
 VARIANT(waits, plain(p, gpu), kstudy::check(hipDeviceSynchronize()));
 VARIANT(broken_off, copy_until<<<2, 256>>>(p));
 VARIANT(drawn, copy_by_ticket<<<264, 256>>>(p, gpu.scratch<unsigned>(1)));
