@@ -57,8 +57,7 @@ double Atomics::add(const Update& update, std::span<const LaneAddress> lanes,
                        (operation == Atomic::add || operation == Atomic::increment);
   }
   std::uintptr_t last = 0;
-  AddressStorage storage;
-  for (const std::uintptr_t address : sorted_addresses(lanes, storage)) {
+  for (const std::uintptr_t address : cost.sorted) {
     if (address / line_bytes != last / line_bytes) slices_.add(slice_of(address), in_slice, source);
     if (address / sector_bytes != last / sector_bytes && in_sector > 0)
       sectors_.add(address / sector_bytes, in_sector, source);

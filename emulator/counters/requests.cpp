@@ -25,10 +25,9 @@ bool takes_one_pass(std::span<const LaneAddress> lanes) {
 // its width, so its first bank speaks for the rest.
 unsigned bank_passes(std::span<const LaneAddress> lanes) {
   if (takes_one_pass(lanes)) return 1;  // the usual case, which needs no sorting
-  AddressStorage storage;
   std::array<unsigned, banks> words_wanted{};
   std::uintptr_t last_word = UINTPTR_MAX;
-  for (const std::uintptr_t address : sorted_addresses(lanes, storage)) {
+  for (const std::uintptr_t address : SortedAddresses(lanes)) {
     const std::uintptr_t word = address / bank_bytes;
     if (word != last_word) ++words_wanted[word % banks];
     last_word = word;
@@ -38,22 +37,19 @@ unsigned bank_passes(std::span<const LaneAddress> lanes) {
 
 }  // namespace
 
-std::span<std::uintptr_t> sorted_addresses(std::span<const LaneAddress> lanes,
-                                           AddressStorage& storage) {
-  const std::span addresses(storage.data(), lanes.size());
+SortedAddresses::SortedAddresses(std::span<const LaneAddress> lanes) : count_(lanes.size()) {
+  const std::span addresses(addresses_.data(), count_);
   std::ranges::transform(lanes, addresses.begin(), &LaneAddress::address);
   if (!std::ranges::is_sorted(addresses)) std::ranges::sort(addresses);
-  return addresses;
 }
 
 GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes) {
-  AddressStorage storage;
-  GlobalCost cost;
+  GlobalCost cost{SortedAddresses(lanes)};
   unsigned repeats = 0;
   unsigned in_sector = 0;
   unsigned full_sectors = 0;
   std::uintptr_t last = UINTPTR_MAX;
-  for (const std::uintptr_t address : sorted_addresses(lanes, storage)) {
+  for (const std::uintptr_t address : cost.sorted) {
     repeats = address == last ? repeats + 1 : 1;
     cost.most_repeats = std::max(cost.most_repeats, repeats);
     if (address == last) continue;

@@ -16,7 +16,19 @@ struct LaneAddress {
   std::uintptr_t address;
 };
 
+class SortedAddresses {
+ public:
+  explicit SortedAddresses(std::span<const LaneAddress> lanes);
+  const std::uintptr_t* begin() const { return addresses_.data(); }
+  const std::uintptr_t* end() const { return begin() + count_; }
+
+ private:
+  std::array<std::uintptr_t, 64> addresses_;
+  std::size_t count_;
+};
+
 struct GlobalCost {
+  SortedAddresses sorted;
   unsigned sectors = 0;
   unsigned ideal_sectors = 0;
   unsigned partial_sectors = 0;
@@ -30,10 +42,6 @@ struct SharedCost {
   unsigned conflicts = 0;
   unsigned worst = 1;
 };
-
-using AddressStorage = std::array<std::uintptr_t, 64>;
-std::span<std::uintptr_t> sorted_addresses(std::span<const LaneAddress> lanes,
-                                           AddressStorage& storage);
 
 // Each lane accesses `bytes`, a power of two up to 16, aligned to that.
 GlobalCost global_cost(std::span<const LaneAddress> lanes, unsigned bytes);

@@ -123,8 +123,7 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   const double bytes = std::min(memory_bytes_of(cost.lines, cost.sectors) / cost.partial_sectors,
                                 figures::least_bytes_a_line) *
                        (asker.stores ? 2 : 1);
-  AddressStorage storage;
-  const std::span addresses = sorted_addresses(lanes, storage);
+  const std::span addresses(cost.sorted);
   std::uint32_t used = 0;
   for (std::size_t i = 0; i < addresses.size(); ++i) {
     const std::uintptr_t sector = addresses[i] / sector_bytes;
