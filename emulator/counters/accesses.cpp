@@ -140,9 +140,9 @@ L1Cache::Misses KernelTally::pass_caches(const WaveTally& wave, const AddressedR
   const Request& request = access.request;
   const bool stores = request.use != Use::read;
   const double resident = occupancy.resident_blocks();
-  const double progress = occupancy.block_waves() *
-                          wave.timeline.ask_for(cost.lines, lanes.front().address / line_bytes,
-                                                stores, !kernel->has_restrict);
+  const Timeline::Burst burst = wave.timeline.ask_for(
+      cost.lines, lanes.front().address / line_bytes, stores, !kernel->has_restrict);
+  const double progress = occupancy.block_waves() * burst.lines_before;
   const L1Cache::Asker asker{wave.block.serial,
                              static_cast<unsigned>(&wave.timeline - wave.block.waves.data()),
                              progress * std::ceil(resident / occupancy.compute_units)};
@@ -153,17 +153,19 @@ L1Cache::Misses KernelTally::pass_caches(const WaveTally& wave, const AddressedR
     misses = l1_.read(lanes, asker);
   }
   access.buffer->used += cost.addresses * request.bytes * wave.weight();
-  access.buffer->sweeps.add(lanes, cost,
-                            {.stretch = wave.block.number - wave.block.serial,
-                             .block = wave.block.serial,
-                             .progress = progress,
-                             .lines_a_block = l1_.lines_a_block(),
-                             .resident_blocks = resident,
-                             .is_persistent = resident == occupancy.blocks,
-                             .weight = wave.weight(),
-                             .past_l1 = misses.sectors / cost.sectors,
-                             .bytes = request.bytes,
-                             .stores = stores});
+  access.buffer->sweeps.add(
+      lanes, cost,
+      {.stretch = wave.block.number - wave.block.serial,
+       .block = wave.block.serial,
+       .progress = progress,
+       .lines_a_block = l1_.lines_a_block(),
+       .resident_blocks = resident,
+       .resident_share = resident / occupancy.blocks,
+       .bursts = burst.is_new ? wave.weight() / occupancy.blocks / occupancy.block_waves() : 0,
+       .weight = wave.weight(),
+       .past_l1 = misses.sectors / cost.sectors,
+       .bytes = request.bytes,
+       .stores = stores});
   return misses;
 }
 

@@ -71,6 +71,7 @@ class KernelTally {
   Prediction predict(const MemoryTraffic& of_buffers);
   // The number that says most about a limit; see Bottleneck::figure.
   double figure_for(Limit limit) const;
+  bool has_work_queue() const { return atomics_.has_work_queue(); }
   const BufferTraffic& local_memory() const { return local_; }
 
   const Kernel* kernel;

@@ -25,21 +25,6 @@ double span_of(std::span<const LaneAddress> lanes) {
          std::min(of_half(lanes.first(lanes.size() / 2)), of_half(lanes.last(lanes.size() / 2)));
 }
 
-// Lanes that step down a column go back to the top of the next, which lies in the same lines. If
-// they go back to other lines, as with `i * prime % n`, this returns how far.
-double stray_jump_of(std::span<const LaneAddress> lanes) {
-  const auto step_to = [&](std::size_t i) -> std::intptr_t {
-    return lanes[i].address - lanes[i - 1].address;
-  };
-  for (std::size_t i = 2; i + 1 < lanes.size(); ++i) {
-    const std::intptr_t step = step_to(i - 1);
-    const std::intptr_t back = -step_to(i);
-    if (step <= 0 || back <= 0 || step != step_to(i + 1)) continue;
-    if (std::min(back % step, step - back % step) >= line_bytes) return back;
-  }
-  return 0;
-}
-
 // The share of a buffer's lines that a sweep touches, if it goes on as in these.
 // The widest gaps are jumps to another sweep.
 double density_of(std::vector<std::uintptr_t> lines) {
@@ -63,7 +48,7 @@ double memory_bytes_of(double lines, double sectors) {
 void Sweeps::visit(std::uintptr_t number, std::uint32_t used, double bytes, const Asker& asker) {
   const double waste = bytes - std::popcount(used);
   const auto [entry, is_new] = sectors_.try_emplace(
-      number, Sector{asker.is_persistent ? asker.progress : 0, asker.weight, waste});
+      number, Sector{asker.resident_share == 1 ? asker.progress : 0, asker.weight, waste});
   Sector& sector = entry->second;
   if (!is_new) {
     const double own_lines =
@@ -75,10 +60,13 @@ void Sweeps::visit(std::uintptr_t number, std::uint32_t used, double bytes, cons
         cached_lines;
     const double lost =
         (asker.stores ? figures::late_store_is_lost : figures::load_is_lost)(between);
-    const double fetched = asker.stores && blocks_apart > 1 ? figures::least_bytes_a_line : 0;
-    late_.add({waste * lost + fetched, figures::store_is_filled(between)},
-              asker.weight * asker.past_l1);
-    if (blocks_apart != 0) ++from_a_neighbour_;
+    const Losses late{waste * lost, figures::store_is_filled(between)};
+    (blocks_apart == 0 ? certain_ : by_neighbours_).add(late, asker.weight * asker.past_l1);
+    if (asker.stores && blocks_apart > 1) certain_.add({figures::least_bytes_a_line}, asker.weight);
+    if (blocks_apart != 0) {
+      ++from_a_neighbour_;
+      at_stake_.add({waste, 1}, asker.weight);
+    }
   }
   sector.block = asker.block;
   sector.progress = asker.progress;
@@ -97,6 +85,7 @@ void Sweeps::end_stretch() {
     sweeps[sector.sweep].weight += sector.weight;
     unfinished_sectors_ += sector.weight;
     unfinished_waste_ += sector.waste * sector.weight;
+    at_stake_.add({sector.waste, 1}, sector.weight);
   }
   for (auto& [when, sweep] : sweeps)
     densities_ += sweep.weight * density_of(std::move(sweep.lines));
@@ -106,6 +95,8 @@ void Sweeps::end_stretch() {
 }
 
 void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, const Asker& asker) {
+  bursts_ += asker.bursts;
+  resident_share_ = asker.resident_share;
   if (cost.partial_sectors == 0) return;
   stores_ |= asker.stores;
   visits_ += cost.partial_sectors * asker.weight;
@@ -116,7 +107,6 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   if (cost.lines >= 8) {
     ++wide_requests_;
     spanned_ += span_of(lanes);
-    stray_jump_ = std::max(stray_jump_, stray_jump_of(lanes));
   }
 
   // A sector that is stored in part must be fetched too.
@@ -134,24 +124,40 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   }
 }
 
+// Compute units differ in their pace, so blocks come to be some bursts of loads apart. Those of
+// one round use their share of the buffer, and parts of the lines around it.
+double Sweeps::drift(double buffer_bytes) const {
+  if (stores_ || neighbours_go_on_ || bursts_ <= 1) return 0;
+  const double bytes_a_burst = buffer_bytes * std::min(3 * resident_share_, 1.0) / bursts_;
+  return bytes_a_burst * std::min(figures::drift_a_burst * (bursts_ - 1), figures::longest_drift);
+}
+
 Competition Sweeps::end_kernel(double buffer_bytes) {
   end_stretch();
-  if (neighbours_go_on_) return {};
-  const bool is_at_random =
-      spanned_ > wide_requests_ * buffer_bytes / 2 || stray_jump_ > buffer_bytes / 2;
+  const bool is_at_random = spanned_ > wide_requests_ * buffer_bytes / 2;
   const double density = is_at_random ? 1 : densities_ / std::max(unfinished_sectors_, 1.0);
-  return {unfinished_waste_ * scale() > buffer_bytes ? buffer_bytes : 0, buffer_bytes * density};
+  const double swept = neighbours_go_on_ ? 0 : buffer_bytes * density;
+  if (at_stake_.bytes * scale() <= buffer_bytes) return {0, swept};
+  return {buffer_bytes, swept, drift(buffer_bytes)};
 }
 
 Losses Sweeps::losses(const Competition& all) const {
-  const double between = neighbours_go_on_ ? 0 : all.swept / figures::l2_bytes;
-  const double lost = (stores_ ? figures::swept_store_is_lost : figures::load_is_lost)(between);
-  const double bytes = scale() * (late_.bytes + unfinished_waste_ * lost);
-  if (!stores_) return {bytes};
+  const figures::Chance is_lost = stores_ ? figures::swept_store_is_lost : figures::load_is_lost;
+  const double drift = stores_ ? 0 : all.drift / figures::l2_bytes;
+  Losses sampled = certain_;
+  if (reuse.is_known()) {
+    sampled.bytes += at_stake_.bytes * reuse.share(is_lost, drift);
+    sampled.fills += at_stake_.fills * reuse.share(figures::store_is_filled, drift);
+  } else {
+    const double between = neighbours_go_on_ ? 0 : all.swept / figures::l2_bytes + drift;
+    sampled.add(by_neighbours_, 1);
+    sampled.bytes += unfinished_waste_ * is_lost(between);
+    sampled.fills += unfinished_sectors_ * figures::store_is_filled(between);
+  }
   // The cache fetches a sector that only a distant block finishes, even if it then keeps it.
-  const double fetched = neighbours_go_on_ ? 0 : unfinished_sectors_ * figures::least_bytes_a_line;
-  return {bytes + scale() * fetched,
-          scale() * (late_.fills + unfinished_sectors_ * figures::store_is_filled(between))};
+  if (stores_ && !neighbours_go_on_)
+    sampled.bytes += unfinished_sectors_ * figures::least_bytes_a_line;
+  return {sampled.bytes * scale(), stores_ ? sampled.fills * scale() : 0};
 }
 
 }  // namespace kstudy::emulator

@@ -1,12 +1,13 @@
 // Requests that use only part of a sector leave the rest to later ones, and the L2 cache may have
-// lost the sector by then. A sample shows when a block comes back to its own sectors. If neither it
-// nor its neighbour does, the rest is taken to come after a sweep through the buffer.
+// lost the sector by then. A sample shows when a block comes back to its own sectors, and a survey
+// when other blocks do. Without a survey, what neither the block nor its neighbour comes back to is
+// taken to wait for a sweep through the buffer.
 #pragma once
 
 #include <algorithm>
 #include <unordered_map>
 
-#include "emulator/counters/requests.hpp"
+#include "emulator/counters/reuse.hpp"
 
 namespace kstudy::emulator {
 
@@ -27,6 +28,7 @@ struct Losses {
 struct Competition {
   double bytes = 0;
   double swept = 0;  // between two visits
+  double drift = 0;  // more, as blocks that began in step drift apart
 };
 
 class Sweeps {
@@ -37,7 +39,8 @@ class Sweeps {
     double progress;  // the lines that each block has asked for, at the pace of this wave
     double lines_a_block;
     double resident_blocks;
-    bool is_persistent;  // all blocks are resident, so each turn of theirs is a sweep
+    double resident_share;  // if that is all blocks, each turn of theirs is a sweep
+    double bursts;          // what it adds to those of an average wave
     double weight;
     double past_l1;  // the share of its sectors that reach the L2 cache
     unsigned bytes;  // of each lane
@@ -48,6 +51,8 @@ class Sweeps {
   Competition end_kernel(double buffer_bytes);
   // Of a kernel that has ended.
   Losses losses(const Competition& all) const;
+
+  Reuse reuse;
 
  private:
   struct Sector {
@@ -62,6 +67,7 @@ class Sweeps {
   };
   void visit(std::uintptr_t number, std::uint32_t used, double bytes, const Asker& asker);
   void end_stretch();
+  double drift(double buffer_bytes) const;
   double scale() const { return visits_ / std::max(followed_visits_, 1.0); }
 
   // Of this stretch.
@@ -74,13 +80,16 @@ class Sweeps {
   bool stores_ = false;
   double visits_ = 0;
   double followed_visits_ = 0;
-  Losses late_;
+  double bursts_ = 0;
+  double resident_share_ = 1;
+  Losses certain_;  // whenever other blocks come
+  Losses by_neighbours_;
+  Losses at_stake_;  // if all that blocks leave to others were lost
   double unfinished_sectors_ = 0;
   double unfinished_waste_ = 0;  // in bytes, if all were lost
   double densities_ = 0;         // of their sweeps, summed over the unfinished sectors
   double wide_requests_ = 0;
   double spanned_ = 0;  // by those
-  double stray_jump_ = 0;
 };
 
 }  // namespace kstudy::emulator

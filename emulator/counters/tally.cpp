@@ -59,18 +59,23 @@ Bottleneck Tally::describe(const KernelTally& running, Limit limit, const Buffer
   return bottleneck;
 }
 
+Competition Tally::competition() {
+  Competition all;
+  for (auto& [start, buffer] : buffers_) {
+    const auto [bytes, swept, drift] = buffer.traffic.sweeps.end_kernel(buffer.traffic.size);
+    all = {all.bytes + bytes, all.swept + swept, all.drift + drift};
+  }
+  return all;
+}
+
 Work Tally::end_kernel() {
   if (!kernel_) return {};
   KernelTally& running = *kernel_;
   running.complete();
-  Competition competition;
-  for (auto& [start, buffer] : buffers_) {
-    const auto [bytes, swept] = buffer.traffic.sweeps.end_kernel(buffer.traffic.size);
-    competition = {competition.bytes + bytes, competition.swept + swept};
-  }
+  const Competition competing = competition();
   MemoryTraffic all;
   for (auto& [start, buffer] : buffers_) {
-    const auto [bytes, written, fills] = buffer.traffic.end_kernel(competition);
+    const auto [bytes, written, fills] = buffer.traffic.end_kernel(competing);
     add(buffer.account, bytes, [&] { return describe(running, Limit::memory, &buffer.traffic); });
     all = {all.bytes + bytes, all.written + written, all.fills + fills};
   }

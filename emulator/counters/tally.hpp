@@ -15,6 +15,8 @@ class Tally {
 
   KernelTally& begin_kernel(const Kernel& kernel, const Occupancy& occupancy);
   BufferTraffic& buffer(const std::byte* start, std::size_t bytes, const std::string& name);
+  // Whether much depends on blocks that the running kernel's sample has left out.
+  bool needs_survey() { return competition().bytes > figures::l2_bytes; }
   Work end_kernel();
   Work count_copy(Engine engine, std::uint64_t bytes, std::uint64_t rows);
   Work count_fill(std::uint64_t bytes);
@@ -38,6 +40,7 @@ class Tally {
   Account& account_of(Limit limit) { return accounts_[static_cast<std::size_t>(limit)]; }
   static Bottleneck describe(const KernelTally& running, Limit limit,
                              const BufferTraffic* buffer = nullptr);
+  Competition competition();
   Work add_transfer(Engine engine, double start_time, double time);
   void blame_a_buffer();
 

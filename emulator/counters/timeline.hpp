@@ -58,12 +58,16 @@ class Timeline {
     trip_end_ = start_ + figures::l2_latency;
     return true;
   }
-  // Requests that wait for nothing between them make a burst. Returns how many lines of global
-  // memory the wave asked for before the running one.
-  double ask_for(unsigned lines, std::uintptr_t first_line, bool stores, bool may_alias) {
+  // Requests that wait for nothing between them make a burst.
+  struct Burst {
+    double lines_before;  // of global memory, that the wave asked for
+    bool is_new;
+  };
+  Burst ask_for(unsigned lines, std::uintptr_t first_line, bool stores, bool may_alias) {
     if (!stores && may_alias && last_store_ > start_) end_burst();
+    const Burst burst{lines_before_burst_, lines_ == lines_before_burst_};
     if (std::exchange(last_lines_[stores ? 1 : 0], first_line) != first_line) lines_ += lines;
-    return lines_before_burst_;
+    return burst;
   }
   void store() { last_store_ = std::max(last_store_, start_); }
   void access_local(std::size_t offset, double latency) {

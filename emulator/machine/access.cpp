@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "emulator/machine/atomic_values.hpp"
-#include "emulator/machine/targets.hpp"
+#include "emulator/machine/survey.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -40,7 +40,8 @@ void for_each_target(Wave& wave, const Instruction& instruction, Operand address
       continue;
     }
     find_target(target, wave, instruction, address, lanes, use, instruction.bits, alignment);
-    visit(target);
+    if (wave.grid->survey.visits == nullptr || !survey_access(wave, instruction, target, address))
+      visit(target);
   }
 }
 
@@ -56,6 +57,7 @@ bool sample_can_check(const Wave& wave, const Instruction& instruction, const Ta
   constexpr std::size_t most_pages = 8192;
   Sampling& sampling = *wave.grid->sampling;
   if (!sampling.has_gaps) return true;
+  if (wave.grid->survey.visits != nullptr) return false;
   // After a skip, the slots of a ring of buffers are out of step.
   if (!target.is_global()) return !wave.is_excused(instruction) && !wave.block->skipped_turns;
   std::size_t last_page = SIZE_MAX;

@@ -12,6 +12,7 @@
 #include "emulator/machine/library.hpp"
 #include "emulator/machine/overflow.hpp"
 #include "emulator/machine/sampling.hpp"
+#include "emulator/machine/survey.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -229,7 +230,11 @@ void run_lanes(Wave& wave, std::uint32_t start, unsigned& passes) {
       case Opcode::repeat: {
         const Loop& loop = kernel.loops[instruction.extra];
         edge = &kernel.edges[loop.edge];
-        if (sampling != nullptr) skip_turns(wave, instruction);
+        if (grid.survey.visits != nullptr) {
+          if (has_surveyed_enough(wave, instruction)) return end_lanes(wave);
+        } else if (sampling != nullptr) {
+          skip_turns(wave, instruction);
+        }
         if (wave.paired.lanes != 0 && wave.paired.later_call < &instruction)
           wave.paired.lanes &= ~wave.active;
         const bool spins = is_spinning(wave, instruction, cross(wave, *edge));

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "emulator/machine/scheduler.hpp"
+#include "emulator/machine/survey.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -104,6 +105,7 @@ bool Device::launch(const Call& call, const Launch& launch) {
   bool completed = true;
   try {
     run_grid(grid);
+    run_survey(grid);
   } catch (const Abandoned&) {
     completed = false;
   }

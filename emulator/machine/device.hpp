@@ -58,6 +58,7 @@ struct Sampling {
   std::uint64_t budget = 0;  // in instructions that are not arithmetic
   std::uint64_t work = 0;
   bool has_gaps = false;  // some work was skipped, or the inputs are blank, so values mean nothing
+  unsigned surveys = 0;
 
   bool is_over_budget() const { return work > budget; }
   bool is_far_over_budget() const { return work > std::max<std::uint64_t>(4'000'000, 2 * budget); }

@@ -133,6 +133,10 @@ struct Wave {
   std::uint64_t own_changes = 0;           // to its locals
   std::uint64_t polled = 0;                // the sum of the addresses that it has polled
   std::map<std::uint32_t, LoopSkip> loop_skips;
+  struct {
+    unsigned requests = 0;
+    double effort = 0;
+  } surveyed;
   // Lanes whose `call` was completed by others at a later one. That is right for the two sides of a
   // branch, but not if these lanes go on to the later call as well.
   struct {
@@ -221,6 +225,11 @@ struct Grid {
   Races races;
   KernelTally* tally = nullptr;  // while it is counted
   Sampling* sampling;
+  struct {
+    Survey* visits = nullptr;  // while one runs
+    std::uint64_t resident_blocks = 0;
+    double effort_a_wave = 0;
+  } survey;
   bool polls;  // some loop of the kernel waits for a flag
 
   // Its blocks then pause before they set a flag, and the latest goes on first. Each so finds the

@@ -214,6 +214,35 @@ __global__ void wrap_around(Problem p, std::size_t step, std::size_t short_by) {
   p.out[i] = p.in[i * step % (p.rows * p.cols - short_by)];
 }
 
+// An odd multiplier under a mask visits each element once. The guard hides where it wraps.
+__global__ void scramble(Problem p) {
+  const unsigned i = blockIdx.x * 256 + threadIdx.x, from = i * 7919 % (2 * p.rows * p.cols);
+  if (from < p.rows * p.cols && p.in[from] == 1) p.out[from] = 1;
+}
+
+// Down the columns of an image, by a grid-stride loop or with a contiguous share for each block.
+template <bool InShares>
+__global__ void add_columns(Problem p) {
+  const int width = 2048, count = p.rows * p.cols, height = count / width;
+  const int share = count / gridDim.x, step = InShares ? blockDim.x : gridDim.x * blockDim.x;
+  const int end = InShares ? (blockIdx.x + 1) * share : count;
+  float sum = 0;
+  for (int i = blockIdx.x * (InShares ? share : blockDim.x) + threadIdx.x; i < end; i += step)
+    sum += p.in[i % height * width + i / height];
+  p.out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+}
+
+// A survey ends the lanes in the loop early, while the others wait for them at the barrier.
+__global__ void half_gather(Problem p) {
+  const int count = p.rows * p.cols, step = gridDim.x * blockDim.x;
+  const int first = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  if (first % 2 == 1)
+    for (int i = first; i < count; i += step) sum += p.in[i % p.rows * p.cols + i / p.rows];
+  __syncthreads();
+  p.out[first] = sum;
+}
+
 }  // namespace
 
 #define VARIANT(name, ...)                                                               \
@@ -224,6 +253,11 @@ VARIANT(plain, walk<false><<<p.rows / 8, 256>>>(p));
 VARIANT(sweeps, walk<true><<<p.rows / 8, 256>>>(p));
 VARIANT(to_the_next_column, wrap_around<<<p.rows / 8, 256>>>(p, 32768, 1));
 VARIANT(to_other_lines, wrap_around<<<p.rows / 8, 256>>>(p, 32789, 0));
+VARIANT(scrambled, scramble<<<p.rows / 4, 256>>>(p));
+VARIANT(in_step, add_columns<false><<<132, 512>>>(p));
+VARIANT(drifting, add_columns<false><<<1000, 512>>>(p));
+VARIANT(in_shares, add_columns<true><<<132, 512>>>(p));
+VARIANT(ended_early, half_gather<<<1000, 512>>>(p));
 VARIANT(waits, plain(p, gpu), kstudy::check(hipDeviceSynchronize()));
 VARIANT(broken_off, copy_until<<<2, 256>>>(p));
 VARIANT(drawn, copy_by_ticket<<<264, 256>>>(p, gpu.scratch<unsigned>(1)));

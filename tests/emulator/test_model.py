@@ -32,6 +32,23 @@ def test_a_walk_that_wraps_to_other_lines_loses_them_but_one_by_columns_does_not
     assert cost(results["to_the_next_column"]) < cost(results["to_other_lines"]) / 2
 
 
+def crossings(result):
+    limits = {limit["limit"]: limit for limit in result["counters"]["bottlenecks"]}
+    return limits["memory"]["figure"] / BYTES
+
+
+@pytest.mark.parametrize("name", ["scrambled", "drifting", "in_shares"])
+def test_sectors_that_other_blocks_come_to_late_cross_again(results, name):
+    assert crossings(results["in_step"]) < 4
+    assert crossings(results[name]) > 8
+
+
+def test_a_survey_that_ends_lanes_early_blames_them_for_nothing(results):
+    assert results["ended_early"]["status"] == "passed"
+    assert not results["ended_early"].get("findings")
+    assert not results["ended_early"].get("warnings")
+
+
 def test_sectors_that_a_thread_returns_to_late_cross_again(results):
     limit = results["runs"]["counters"]["bottlenecks"][0]
     assert limit["limit"] == "memory"
