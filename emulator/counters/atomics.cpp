@@ -44,8 +44,9 @@ double Atomics::add(const Update& update, std::span<const LaneAddress> lanes,
   // A sector of doubles takes twice as long.
   const bool is_double = operation == Atomic::float_add && update.bytes == 8;
   const double sectors = std::max(cost.sectors, is_double ? cost.addresses / 2 : 0);
-  const double in_slice =
-      std::max(turns * figures::integer_atomic, figures::atomic_sector * sectors / cost.lines);
+  const double average_turns = std::min<double>(turns, 1.0 * lanes.size() / cost.addresses);
+  const double in_slice = std::max(turns * figures::integer_atomic,
+                                   average_turns * figures::atomic_sector * sectors / cost.lines);
   // The slice serves other sectors during this.
   double in_sector = is_float ? std::max(turns * figures::float_atomic - in_slice, 0.0) : 0;
   if (operation == Atomic::compare_and_swap) in_sector += swap_round_trip;

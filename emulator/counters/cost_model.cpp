@@ -52,7 +52,8 @@ Prediction predict_kernel(const Demand& demand, const Occupancy& grid) {
   const double rounds = std::max(1.0, blocks_a_unit / grid.blocks_that_fit);
 
   ByLimit limits = demand.busy;
-  for (const Limit limit : {Limit::instructions, Limit::banks, Limit::constant_reads}) {
+  for (const Limit limit :
+       {Limit::instructions, Limit::banks, Limit::constant_reads, Limit::serial_steps}) {
     limits[limit] *= blocks_a_unit / blocks;
   }
   limits[Limit::l2_cache] *= std::max(blocks_a_unit / blocks, 1 / figures::units_that_fill_l2);
@@ -66,7 +67,8 @@ Prediction predict_kernel(const Demand& demand, const Occupancy& grid) {
 
   const double waiting = std::max(demand.lifetimes / blocks * rounds, demand.longest_lifetime);
   const double in_both = std::min(demand.busy_in_lifetimes / blocks * rounds, busy);
-  limits[cause_of_waiting(demand, grid)] = waiting - in_both;
+  double& for_waiting = limits[cause_of_waiting(demand, grid)];
+  for_waiting = std::max(for_waiting, waiting - in_both);
   limits[Limit::atomics] += last_atomics;
   limits[Limit::block_starts] = blocks_a_unit * figures::block_start;
   const double running = std::sqrt(busy * busy + waiting * waiting - in_both * in_both);

@@ -75,6 +75,10 @@ void KernelTally::count_shuffle(const WaveTally& wave, std::uint16_t place, Lane
 void KernelTally::count_barrier(const WaveTally& wave, std::uint16_t place) {
   places[place].counts.barriers += wave.parts();
   places[place].blame[Limit::serial_steps] += figures::barrier_latency * wave.weight();
+  // The waves of all blocks on a compute unit pass their barriers one at a time.
+  const double passing = figures::barrier_latency_a_wave * wave.weight();
+  demand_.busy[Limit::serial_steps] += passing;
+  demand_.busy_in_lifetimes += passing;
 }
 
 void KernelTally::end_phase(BlockTally& block) {

@@ -79,7 +79,9 @@ __global__ void rotate_locally(Problem p, unsigned step) {
   p.out[blockIdx.x * 256 + threadIdx.x] = held[step];
 }
 
-__global__ void tally_doubles(double* totals) { atomicAdd(totals + threadIdx.x % 32, 1.0); }
+__global__ void tally_doubles(double* totals, unsigned count) {
+  atomicAdd(totals + threadIdx.x % count, 1.0);
+}
 __global__ void tally_by_block(double* totals) { atomicAdd(totals + blockIdx.x % 4096, 1.0); }
 
 // Each thread returns to its sectors only after all resident ones have touched 64 others.
@@ -177,6 +179,10 @@ __global__ void tally_lanes(float* totals, unsigned step) {
   atomicAdd(totals + threadIdx.x * step % 32 * 4, 1.0F);
 }
 
+__global__ void only_barriers(int count) {
+  for (int i = 0; i < count; ++i) __syncthreads();
+}
+
 __global__ void swap_in_a_sum(Problem p, unsigned* total) {
   for (unsigned seen = 0, assumed = 1; seen != assumed;) {
     assumed = seen;
@@ -271,7 +277,7 @@ VARIANT(runs_in_order, add_runs<1><<<p.rows / 256, 256>>>(p));
 VARIANT(runs_out_of_order, add_runs<7><<<p.rows / 256, 256>>>(p));
 VARIANT(idle_inner_loop, add_column<<<1, 32>>>(p, 1));
 VARIANT(busy_inner_loop, add_column<<<1, 32>>>(p, 2));
-VARIANT(doubles, tally_doubles<<<p.rows, 256>>>(gpu.scratch<double>(32)));
+VARIANT(doubles, tally_doubles<<<p.rows, 256>>>(gpu.scratch<double>(32), 32));
 VARIANT(side_by_side, tally_by_block<<<p.rows, 256>>>(gpu.scratch<double>(4096)));
 VARIANT(plain_turns, add_by_turns<false><<<1, 32>>>(p));
 VARIANT(shuffling_turns, add_by_turns<true><<<1, 32>>>(p));
@@ -293,6 +299,8 @@ VARIANT(with_a_break, add_sixty_four<true><<<1, 32>>>(p));
 VARIANT(quads, add_quads<<<1, 32>>>(p, p.rows));
 VARIANT(lanes_in_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(128), 1));
 VARIANT(lanes_out_of_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(128), 9));
+VARIANT(sixteen_doubles, tally_doubles<<<p.rows / 128, 512>>>(gpu.scratch<double>(16), 16));
+VARIANT(many_barriers, only_barriers<<<p.rows / 32, 128>>>(100));
 VARIANT(few_swappers, swap_in_a_sum<<<1, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(many_swappers, swap_in_a_sum<<<100, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(by_a_list, auto* const list = gpu.scratch<unsigned>(p.rows * p.cols);

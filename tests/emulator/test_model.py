@@ -95,6 +95,15 @@ def test_atomics_take_turns_in_a_sector_and_in_a_slice(results, name, nanosecond
     assert cost(results[name]) == pytest.approx(2**20 * 8 * nanoseconds / 1000, rel=error)
 
 
+def test_lanes_that_repeat_an_atomic_pay_for_each_of_its_sectors_again(results):
+    assert cost(results["sixteen_doubles"]) == pytest.approx(1234, rel=0.1)  # as on an H100
+
+
+def test_the_blocks_of_a_compute_unit_pass_their_barriers_one_wave_at_a_time(results):
+    assert results["many_barriers"]["counters"]["bottlenecks"][0]["limit"] == "serial_steps"
+    assert cost(results["many_barriers"]) == pytest.approx(114, rel=0.15)  # as on an H100
+
+
 def test_a_threads_neighbouring_shared_loads_are_joined(results):
     assert 3 < cost(results["runs_out_of_order"]) / cost(results["runs_in_order"]) < 4
 
