@@ -67,6 +67,9 @@ struct Unrolling {
   bool is_flat = false;  // no loop is left, and its counters are constants
   // Then `turns` is for the copy that the compiler makes for when the inner loop has no turn.
   bool holds_a_loop = false;
+
+  // Between its turns. They hold up only a turn that uses what it loads.
+  bool has_exits() const { return is_flat && turns == 1; }
 };
 
 struct Loop {

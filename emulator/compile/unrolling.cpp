@@ -1,6 +1,8 @@
 #include "emulator/compile/unrolling.hpp"
 
 #include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include "emulator/compile/markers.hpp"
@@ -11,6 +13,7 @@ namespace {
 // As seen in the machine code of nvcc 13.
 constexpr unsigned most_flat_turns = 64;
 constexpr unsigned most_flat_turns_if_asked = 1024;
+constexpr unsigned most_flat_turns_for_an_array = 256;
 constexpr unsigned usual_turns = 4;
 constexpr unsigned most_turns = 16;
 constexpr unsigned predicates = 7;
@@ -39,14 +42,17 @@ llvm::Constant* evaluate(const llvm::Loop& loop, llvm::Value* value, const llvm:
   return llvm::ConstantFoldInstOperands(instruction, operands, instruction->getDataLayout());
 }
 
+bool is_asked_to_unroll(const llvm::Loop& loop) {
+  return llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
+         llvm::getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count") > 1;
+}
+
 // The number of turns, if it is a small constant.
 std::optional<unsigned> flat_turns(const llvm::Loop& loop) {
   const auto* test = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
   const llvm::BasicBlock* entry = loop.getLoopPredecessor();
   if (test == nullptr || !loop.isLoopExiting(loop.getHeader()) || entry == nullptr) return {};
-  const bool is_asked = llvm::getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
-                        llvm::getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count") > 1;
-  const unsigned most = is_asked ? most_flat_turns_if_asked : most_flat_turns;
+  const unsigned most = is_asked_to_unroll(loop) ? most_flat_turns_if_asked : most_flat_turns;
   for (const llvm::PHINode& variable : loop.getHeader()->phis()) {
     llvm::Constant* now =
         evaluate(loop, variable.getIncomingValueForBlock(entry), variable, nullptr);
@@ -59,6 +65,48 @@ std::optional<unsigned> flat_turns(const llvm::Loop& loop) {
     }
   }
   return {};
+}
+
+// As in `i < min(20, n)` or `i < 20 && i < n`, for a counter that starts at a constant.
+bool limits_the_turns(const llvm::Loop& loop, llvm::Value* condition, unsigned most) {
+  using namespace llvm::PatternMatch;
+  llvm::Value* a = nullptr;
+  llvm::Value* b = nullptr;
+  if (match(condition, m_LogicalAnd(m_Value(a), m_Value(b))))
+    return limits_the_turns(loop, a, most) || limits_the_turns(loop, b, most);
+  llvm::ICmpInst::Predicate less{};
+  if (!match(condition, m_ICmp(less, m_Value(a), m_Value(b))) || !llvm::ICmpInst::isLT(less))
+    return false;
+  const auto* counter = llvm::dyn_cast<llvm::PHINode>(a);
+  if (counter == nullptr || counter->getParent() != loop.getHeader() ||
+      llvm::none_of(counter->incoming_values(), llvm::IsaPred<llvm::ConstantInt>))
+    return false;
+  const auto is_small = [&](const llvm::Value* end) {
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(end);
+    return constant != nullptr && constant->getValue().ugt(1) && constant->getValue().ule(most);
+  };
+  // A conditional expression is still a branch here.
+  if (const auto* choice = llvm::dyn_cast<llvm::PHINode>(b))
+    return llvm::any_of(choice->incoming_values(), is_small);
+  const bool is_signed = llvm::ICmpInst::isSigned(less);
+  const llvm::ConstantRange ends = llvm::computeConstantRange(b, is_signed);
+  return is_signed ? ends.getSignedMax().sle(most) : ends.getUnsignedMax().ule(most);
+}
+
+// If it is asked to, or a local array might then stay in registers, the compiler writes out as many
+// turns as a loop can have, with a way out after each.
+bool is_flat_with_exits(const llvm::Loop& loop) {
+  const bool indexes_an_array = llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    return llvm::any_of(*block, [&](const llvm::Instruction& instruction) {
+      const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
+      return address != nullptr && is_local(address) && !is_fixed_in(loop, address);
+    });
+  });
+  const auto* test = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
+  return (indexes_an_array || is_asked_to_unroll(loop)) && loop.isInnermost() && test != nullptr &&
+         loop.isLoopExiting(loop.getHeader()) &&
+         limits_the_turns(loop, test->getCondition(),
+                          indexes_an_array ? most_flat_turns_for_an_array : most_flat_turns);
 }
 
 // The most turns that the comparisons of a counter allow. A product hides their number from the
@@ -218,6 +266,7 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
     return {
         .turns = flat_turns_in_flight(loop, flow, *turns), .is_unrolled = true, .is_flat = true};
   }
+  if (!asked && is_flat_with_exits(loop)) return {.is_unrolled = true, .is_flat = true};
   // Unrolling for an unknown number of turns would put such a call under a new condition.
   if (calls_any(loop, {"shuffle", "ballot", "match", "reduce", "sync_wave"})) return {};
   int turns = 1;
@@ -225,6 +274,7 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
     turns = std::max<int>(
         turns, std::min(turns_for_comparisons(variable, 3), turns_for_counter(variable, loop)));
   }
+  if (!asked && is_asked_to_unroll(loop)) turns = std::min<int>(turns, usual_turns);
   if (turns > 1) turns = std::max(asked.value_or(turns), 1);
   turns = std::min<unsigned>(turns, turns_that_branches_allow(loop, flow));
   return {.turns = has_a_long_division(loop) ? 1U : turns,

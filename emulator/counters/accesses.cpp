@@ -85,6 +85,7 @@ void KernelTally::count_local(const WaveTally& wave, const AddressedRequest& acc
   if (array_bytes <= 64 && cost.lines == 1 && !is_in_local_memory_[array])
     return wave.timeline.access_local(request.offsets[first], 0);
   is_in_local_memory_[array] = true;
+  wave.timeline.wait_for_operands();
 
   const double resident = array_bytes * occupancy.block_threads * occupancy.resident_blocks();
   const bool misses_l1 = resident > figures::l1_bytes * occupancy.compute_units;

@@ -21,6 +21,7 @@ struct Knowledge {
   std::uint32_t argument_bytes = 0;  // of the struct argument into which it points
   std::uint32_t made_at = nowhere;   // by arithmetic other than a copy
   bool is_scrambled = false;         // so it does not know the step from one turn to the next
+  bool is_local = false;             // as an address
 };
 
 struct OpenLoop {
@@ -156,12 +157,14 @@ class Counting {
       result.is_scrambled = a.is_scrambled || b.is_scrambled ||
                             (scrambles(instruction.opcode) && !result.is_constant &&
                              result.depth == open_.size() && result.depth > 0);
+      result.is_local = a.is_local || b.is_local;
       count_widenings(instruction);
       count = result.is_constant ? 0 : moved.value_or(arithmetic(instruction));
     } else if (instruction.opcode < Opcode::load || instruction.opcode == Opcode::pad) {
       // The emulator's own checks, and indices that are read only once.
       result = {0, instruction.opcode == Opcode::special &&
                        Special(instruction.extra) == Special::local_window};
+      result.is_local = result.is_constant;
       count = 0;
     } else if (instruction.opcode == Opcode::jump) {
       cross(instruction.extra);
@@ -184,6 +187,9 @@ class Counting {
     counts_[is_hoisted ? open_[result.depth].entry : at].count += count;
     const Knowledge address = known(instruction.a);
     counts_[at].has_known_address = address.is_constant;
+    const bool may_leave = !open_.empty() && open_.back().unrolling.has_exits();
+    counts_[at].may_set_a_register =
+        instruction.opcode == Opcode::store && may_leave && address.is_local && address.is_constant;
     counts_[at].has_known_step = !address.is_scrambled;
     const Opcode operand = maker_of(instruction.b);
     counts_[at].swaps_in_a_sum = instruction.opcode == Opcode::atomic &&

@@ -43,9 +43,9 @@ void KernelTally::count_instructions(const WaveTally& wave, const Instruction* f
   wave.timeline.reach(first);
   float count = 0;
   for (const Instruction& instruction : std::span(first, end)) {
-    const float own = instruction_counts_[&instruction - kernel->code.data()].count;
-    wave.timeline.run(instruction, own);
-    count += own;
+    const Compiled& own = instruction_counts_[&instruction - kernel->code.data()];
+    wave.timeline.run(instruction, own.count, !own.may_set_a_register);
+    count += own.count;
   }
   running_ = end - 1;  // arithmetic has no place of its own
   charge(wave, running_->place, Limit::instructions, count * figures::instruction);

@@ -36,16 +36,18 @@ class Timeline {
   }
 
   // `count` is the number of a GPU's instructions that it stands for.
-  void run(const Instruction& instruction, float count) {
+  void run(const Instruction& instruction, float count, bool waits) {
     running_ = &instruction;
     start_ = std::max({floor_, ready(instruction.a), ready(instruction.b), ready(instruction.c)});
     set_results(start_ + count * figures::arithmetic_latency);
-    if (count != 0) issued_ = std::max(issued_, start_) + count * figures::pass;
+    if (count != 0 && waits) wait_for_operands();
+    issued_ += count * figures::pass;
     issuing_ += count * figures::pass;
   }
   void move(const Move& move) { ready_[number_of(move.to)] = ready(move.from); }
 
   // These say more of the instruction that ran last.
+  void wait_for_operands() { issued_ = std::max(issued_, start_); }
   void take(double latency) { set_results(start_ + latency); }
   bool is_on_a_trip() const { return std::max(start_, last_store_) < trip_end_; }
   // Returns whether it is a new trip to memory, and not one more load of the trip before.
@@ -87,9 +89,11 @@ class Timeline {
     const double issuing = std::min(std::exchange(issuing_, 0), issued_ - floor_);
     const bool ran_another = std::exchange(last_loop_, &unrolling) != &unrolling;
     const unsigned turns = unrolling.holds_a_loop && ran_another ? 1 : unrolling.turns;
+    const bool goes_straight_on = unrolling.has_exits() && issued_ - floor_ < figures::l1_latency;
     if (turns != 0) floor_ += issuing + (issued_ - floor_ - issuing) / turns;
     if (turns == 1) shared_ends = {};
-    if (turns != 0 && ++turns_in_burst_ >= turns) end_burst();
+    if (turns != 0 && ++turns_in_burst_ >= (goes_straight_on ? figures::words_in_flight : turns))
+      end_burst();
     add_elapsed();
   }
 

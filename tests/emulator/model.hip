@@ -179,6 +179,22 @@ __global__ void tally_lanes(float* totals, unsigned step) {
   atomicAdd(totals + threadIdx.x * step % 32 * 4, 1.0F);
 }
 
+// nvcc writes out all 20 turns. Read backwards, the array lies in memory, and each turn waits.
+template <bool Backwards>
+__global__ void add_at_most_20(Problem p) {
+  float sum = 0;
+  for (int first = threadIdx.x; first < 64000; first += 20 * 32) {
+    float held[20];
+    const int count = min(20, static_cast<int>(p.rows) - first);
+    for (int k = 0; k < count; ++k) held[k] = p.in[first + k * 32];
+    if (Backwards)
+      for (int k = count - 1; k >= 0; --k) sum += held[k];
+    else
+      for (int k = 0; k < count; ++k) sum += held[k];
+  }
+  p.out[threadIdx.x] = sum;
+}
+
 __global__ void only_barriers(int count) {
   for (int i = 0; i < count; ++i) __syncthreads();
 }
@@ -300,6 +316,8 @@ VARIANT(quads, add_quads<<<1, 32>>>(p, p.rows));
 VARIANT(lanes_in_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(128), 1));
 VARIANT(lanes_out_of_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(128), 9));
 VARIANT(sixteen_doubles, tally_doubles<<<p.rows / 128, 512>>>(gpu.scratch<double>(16), 16));
+VARIANT(held_in_registers, add_at_most_20<false><<<1, 32>>>(p));
+VARIANT(held_in_memory, add_at_most_20<true><<<1, 32>>>(p));
 VARIANT(many_barriers, only_barriers<<<p.rows / 32, 128>>>(100));
 VARIANT(few_swappers, swap_in_a_sum<<<1, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(many_swappers, swap_in_a_sum<<<100, 256>>>(p, gpu.scratch<unsigned>(1)));

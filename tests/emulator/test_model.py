@@ -147,6 +147,12 @@ def test_no_load_moves_across_a_break(results):
     assert cost(results["with_a_break"]) - cost(results["without_a_break"]) > 48 * 0.35
 
 
+def test_a_way_out_after_each_turn_holds_up_only_a_turn_that_needs_its_load(results):
+    trips = 100 * 20 * 0.356  # in microseconds, if each load waits for the one before
+    assert cost(results["held_in_memory"]) > trips
+    assert cost(results["held_in_registers"]) < trips / 4
+
+
 def test_the_order_of_the_lanes_means_nothing_to_atomics(results):
     assert cost(results["lanes_out_of_order"]) == pytest.approx(cost(results["lanes_in_order"]))
 
