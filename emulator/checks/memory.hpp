@@ -38,6 +38,7 @@ struct Region {
   bool owned_by_harness = false;
   const Place* allocated_at = nullptr;
 
+  std::size_t repeated_bytes = 0;  // at its start, which stand for the rest of a sample's input
   bool freed = false;
   std::size_t reach = 0;  // a stray access within this distance is blamed on the region
   std::unique_ptr<std::byte, Unmap> mapping{};

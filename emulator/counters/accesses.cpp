@@ -204,6 +204,7 @@ void KernelTally::count_load(const WaveTally& wave, const AddressedRequest& acce
       : has_company ? figures::slowest_memory_latency
                     : figures::memory_latency;
   last_stored_sector_ = 0;
+  wave.timeline.swapping.load(lanes.front().address);
   bytes_in_trips_ += bytes;
   if (wave.timeline.load(request.bytes, latency + passes * figures::pass + transfer,
                          !kernel->has_restrict)) {

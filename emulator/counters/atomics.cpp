@@ -10,8 +10,8 @@ namespace {
 // A swap succeeds only for a thread that has heard of the one before.
 constexpr double swap_round_trip = 2 * figures::l2_latency;
 
-// Two neighbouring slices of the L2 cache take half of their bytes by turns. That distant ones
-// share slices too is left out.
+// Two neighbouring slices of the L2 cache take half of their bytes by turns. Which distant ones
+// share a slice is not known.
 std::uintptr_t slice_of(std::uintptr_t address) {
   const std::uintptr_t half = address / (figures::bytes_a_slice / 2);
   return half / 4 * 2 + half % 2;
@@ -20,11 +20,12 @@ std::uintptr_t slice_of(std::uintptr_t address) {
 }  // namespace
 
 // How often a swap fails here depends on the data and on the emulator's order, so only a wave's
-// first attempt counts. A later one has fewer lanes.
+// first attempt counts. A later one has fewer lanes, or has loaded nothing else to add.
 double Atomics::add_swap_loop(std::span<const LaneAddress> lanes, const Contention::Source& source,
                               Timeline& timeline) {
-  const std::size_t before = std::exchange(timeline.swapping_lanes, lanes.size());
-  if (lanes.size() < before) return 0;
+  const std::size_t before = std::exchange(timeline.swapping.lanes, lanes.size());
+  const std::uintptr_t word = lanes.front().address;
+  if (std::exchange(timeline.swapping.word, word) == word || lanes.size() < before) return 0;
   if (before == 0) swappers_ += lanes.size() * source.block_weight;
   swaps_ += lanes.size() * source.weight();
   for (const LaneAddress& lane : lanes) {
@@ -64,6 +65,7 @@ double Atomics::add(const Update& update, std::span<const LaneAddress> lanes,
       sectors_.add(address / sector_bytes, in_sector, source);
     last = address;
   }
+  in_all_slices_ += in_slice * cost.lines * source.weight();
   crowding_.add(source.block, lanes.front().address, cost.lines,
                 in_slice * cost.lines * source.weight());
   return (in_slice + in_sector) * source.weight();
@@ -75,8 +77,9 @@ double Atomics::time(const Occupancy& grid) const {
                          grid.resident_blocks() / grid.blocks;
   const double swap_loops =
       swaps_by_word_.longest() * std::hypot(swap_round_trip, waiting / 2 * figures::integer_atomic);
-  return std::max(slices_.longest(), crowding_.time(grid.resident_blocks())) + sectors_.longest() +
-         swap_loops;
+  return std::max({slices_.longest(), crowding_.time(grid.resident_blocks()),
+                   in_all_slices_ / figures::slices_at_once}) +
+         sectors_.longest() + swap_loops;
 }
 
 }  // namespace kstudy::emulator

@@ -57,6 +57,8 @@ Prediction predict_kernel(const Demand& demand, const Occupancy& grid) {
     limits[limit] *= blocks_a_unit / blocks;
   }
   limits[Limit::l2_cache] *= std::max(blocks_a_unit / blocks, 1 / figures::units_that_fill_l2);
+  for (std::size_t i = 0; i < limits.values.size(); ++i)
+    limits.values[i] = std::max(limits.values[i], demand.busiest.values[i]);
   limits[Limit::l2_cache] =
       together(std::array{limits[Limit::l2_cache], demand.memory.fills * figures::l2_fill});
   limits[Limit::memory] = demand.memory.bytes / figures::memory_bytes_per_ns;

@@ -58,7 +58,8 @@ struct MemoryTraffic {
 
 // What all the blocks of a kernel ask for.
 struct Demand {
-  ByLimit busy{};  // for the parts of a compute unit, summed over all units
+  ByLimit busy{};     // for the parts of a compute unit, summed over all units
+  ByLimit busiest{};  // of one block, which no other unit can take from it
   MemoryTraffic memory{};
   double lifetimes = 0;
   double longest_lifetime = 0;

@@ -62,6 +62,7 @@ inline constexpr double after_a_kernel = 400;  // more than `further_launch`, fo
 inline constexpr double memory_ramp = 1600;  // until memory streams at its full rate, and to drain
 inline constexpr double unwritten_bytes = 6e6;  // of stores, which a kernel leaves in the L2 cache
 inline constexpr double l2_fill = 0.032;        // of a partly stored sector, from memory
+inline constexpr double slices_at_once = 56;    // that atomics all over a buffer keep busy
 inline constexpr double drift_a_burst = 0.45;   // between two blocks, in bursts of loads
 inline constexpr double longest_drift = 8;  // since a block that is behind finds its lines cached
 // The p of the p-norm that combines limits: with 1 they would add up, and with a large p only the

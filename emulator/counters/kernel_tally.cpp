@@ -19,6 +19,7 @@ void KernelTally::begin_block(BlockTally& block, std::uint64_t number, double we
   block.waves.resize(occupancy.block_waves());
   for (Timeline& wave : block.waves) wave.begin(kernel->registers);
   block.lifetime = figures::block_overhead;
+  block.ever_busy = {};
   demand_.lifetimes += figures::block_overhead * weight;
 }
 
@@ -98,6 +99,8 @@ void KernelTally::end_phase(BlockTally& block) {
   const ByLimit busy = std::exchange(block.busy, {});
   for (std::size_t i = 0; i < busy.values.size(); ++i) {
     demand_.busy.values[i] += busy.values[i] * block.weight;
+    block.ever_busy.values[i] += busy.values[i];
+    demand_.busiest.values[i] = std::max(demand_.busiest.values[i], block.ever_busy.values[i]);
   }
   const double exposed = exposed_time(chain, std::ranges::max(busy.values), loop_weight);
   const double barrier =
@@ -130,6 +133,7 @@ void KernelTally::complete() {
   scale(demand_.lifetimes, demand_.busy_in_lifetimes, demand_.load_waits);
   demand_.lifetimes += occupancy.blocks * figures::block_overhead;
   demand_.longest_lifetime = 0;
+  demand_.busiest = {};
 }
 
 Prediction KernelTally::predict(const MemoryTraffic& of_buffers) {

@@ -24,6 +24,7 @@ struct BlockTally {
   std::uint64_t serial = 0;
   std::vector<Timeline> waves{};
   double lifetime = 0;
+  ByLimit ever_busy{};
   // Since its last barrier.
   ByLimit busy{};
   std::unordered_map<std::uintptr_t, double> swaps{};  // the time of each contended shared word

@@ -23,7 +23,16 @@ class Timeline {
   // The address of its last atomic on global memory, and when that started.
   std::uintptr_t last_atomic = 0;
   double last_atomic_time = 0;
-  std::size_t swapping_lanes = 0;  // in its last attempt to swap in a sum
+  // Its last attempt to swap in a sum.
+  struct {
+    std::size_t lanes = 0;
+    std::uintptr_t word = 0;  // unless it has loaded something new to add
+    std::uintptr_t last_load = 0;
+
+    void load(std::uintptr_t address) {
+      if (address != word && std::exchange(last_load, address) != address) word = 0;
+    }
+  } swapping;
   bool has_copied_argument = false;
   // Where its last load and store of shared memory ended, if the next could join them.
   std::array<std::uintptr_t, 2> shared_ends{};

@@ -45,6 +45,16 @@ void for_each_target(Wave& wave, const Instruction& instruction, Operand address
   }
 }
 
+// Once a load is checked. Higher bits are mixed in, or a stride of 2^n would meet only one value.
+void fold_repeats(Target& target) {
+  if (target.repeated_bytes == 0) return;
+  for (const unsigned lane : EachLane(target.lanes)) {
+    Word& offset = target.offsets[lane];
+    const Word repeat = offset >> std::countr_zero(target.repeated_bytes);
+    offset = (offset + (repeat * 0x9e3779b97f4a7c15 >> 48) * 64) & (target.repeated_bytes - 1);
+  }
+}
+
 Request request_for(const Wave& wave, const Instruction& instruction, const Target& target,
                     Use use) {
   return {
@@ -274,10 +284,11 @@ void load(Wave& wave, const Instruction& instruction) {
                           ? wave.active & ~wave.undefined(instruction.a)
                           : lanes_with_an_address(wave, instruction, instruction.a);
   if (lanes != wave.active) skip_lanes(wave, instruction, wave.active & ~lanes);
-  const auto visit = [&](const Target& target) {
+  const auto visit = [&](Target& target) {
     if (Manner(instruction.detail) != Manner::plain) observe(wave, target, target.lanes);
     check_and_count(wave, instruction, target, request_for(wave, instruction, target, Use::read),
                     instruction.a);
+    fold_repeats(target);
     with_type(std::min<unsigned>(instruction.bits, 8), [&]<class T>(T) {
       load_words<T>(wave, instruction, target, instruction.result, 0);
       if (instruction.bits > 8)
@@ -400,8 +411,9 @@ void copy_async(Wave& wave, const Instruction& instruction) {
     for (const unsigned lane : EachLane(lanes)) readers |= Lanes{wanted[lane] == size} << lane;
     Instruction read = instruction;
     read.bits = size;
-    for_each_target(wave, read, read.b, readers, Use::read, bytes, [&](const Target& from) {
+    for_each_target(wave, read, read.b, readers, Use::read, bytes, [&](Target& from) {
       check_and_count(wave, read, from, request_for(wave, read, from, Use::read), read.b);
+      fold_repeats(from);
       for (const unsigned lane : EachLane(from.lanes)) {
         std::memcpy(cargo[lane].data.data(), from.data + from.offsets[lane], size);
         for (unsigned i = 0; i < size; ++i) {

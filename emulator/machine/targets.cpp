@@ -97,6 +97,7 @@ void find_target(Target& target, Wave& wave, const Instruction& instruction, Ope
     }
     last_region = region;
     target.space = region->space;
+    target.repeated_bytes = region->repeated_bytes;
     target.data = reinterpret_cast<std::byte*>(region->begin);
     target.definedness = &region->definedness;
     target.watched = {&region->shadow, region->bytes, extent->name};
@@ -105,6 +106,7 @@ void find_target(Target& target, Wave& wave, const Instruction& instruction, Ope
     Storage& storage = is_shared ? wave.block->shared : wave.locals;
     span.offset = extent->object->offset;
     target.space = is_shared ? Space::shared : Space::local;
+    target.repeated_bytes = 0;
     target.data = storage.data.get();
     target.definedness = &storage.definedness;
     target.watched = {&wave.block->shared_shadow, wave.grid->shared_bytes, extent->name,

@@ -12,6 +12,7 @@ struct Target {
   std::byte* data;
   Definedness* definedness;
   Watched watched;
+  std::size_t repeated_bytes;                 // as in its Region
   alignas(64) ByLane<std::uint64_t> offsets;  // in `data`
 
   bool is_global() const { return space != Space::shared && space != Space::local; }

@@ -41,7 +41,7 @@ struct LaunchOptions {
   bool reversed = false;  // emulator: run blocks and threads in the opposite order
   bool count = false;     // emulator: take counters, on a sample of the work
   bool patient = false;   // emulator: that sample is all of the work, unless it takes many seconds
-  bool blank = false;     // emulator: the inputs are zeros, not the study's
+  bool blank = false;     // emulator: the inputs are not the study's
 };
 
 struct Observation {
@@ -100,6 +100,8 @@ class Device {
   // Between any two of host, pinned and device memory.
   virtual void copy(std::byte* to, const std::byte* from, std::size_t bytes) = 0;
   virtual void fill(std::byte* to, std::byte value, std::size_t bytes) = 0;
+  // Emulator: kernels read all of the buffer from its first `bytes`, a power of two, in no order.
+  virtual void repeat_start(std::byte* /*base*/, std::size_t /*bytes*/) {}
   // Equals host_digest() of the same bytes.
   virtual std::uint64_t digest(std::span<const std::byte> bytes) = 0;
 

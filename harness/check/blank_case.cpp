@@ -1,6 +1,23 @@
 #include "harness/check/blank_case.hpp"
 
 namespace kstudy {
+namespace {
+
+// On zeros a kernel that sorts, bins or tests its values would take a path of its own. Integers
+// stay zero, since they may be indices.
+void fill_with_floats(Device& device, const GuardedBuffer& buffer, const Operand& operand,
+                      std::uint64_t seed) {
+  constexpr std::size_t repeated_bytes = 1 << 16;
+  const Dtype& dtype = dtype_named(operand.dtype);
+  const std::size_t bytes = std::min(buffer.bytes().size(), 2 * repeated_bytes);
+  if (operand.access != Access::input || dtype.kind != 'f' || bytes == 0) return;
+  Array start(operand.dtype, {bytes / dtype.size});
+  fill_random(start, seed);
+  device.copy(buffer.data(), start.bytes().data(), bytes);
+  if (bytes < buffer.bytes().size()) device.repeat_start(buffer.data(), repeated_bytes);
+}
+
+}  // namespace
 
 BlankCase::BlankCase(Device& device, const Study& study, Case problem, std::uint64_t seed)
     : case_(std::move(problem)),
@@ -15,6 +32,7 @@ BlankCase::BlankCase(Device& device, const Study& study, Case problem, std::uint
       pointers_.push_back(parameters_[i].bytes().data());
     } else {
       pointers_.push_back(buffers_.emplace_back(make_buffer(device, case_, operand, i))->data());
+      fill_with_floats(device, *buffers_.back(), operand, random_bits(seed, i));
     }
   }
 }

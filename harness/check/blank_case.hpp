@@ -1,5 +1,5 @@
-// The buffers of a case that is too large to emulate whole. They hold zeros, and take room only
-// where a sample of its blocks touches them.
+// The buffers of a case that is too large to emulate whole. They hold zeros, or a few random floats
+// over and over, and take room only where a sample of its blocks touches them.
 #pragma once
 
 #include "harness/check/workspace.hpp"

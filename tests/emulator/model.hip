@@ -195,6 +195,26 @@ __global__ void add_at_most_20(Problem p) {
   p.out[threadIdx.x] = sum;
 }
 
+// On zeros, or on one value over and over, no thread would store.
+__global__ void store_if_rising(Problem p) {
+  const std::size_t i = blockIdx.x * 256 + threadIdx.x, half = p.rows * p.cols / 2;
+  if (p.in[i] < p.in[i + half]) p.out[i] = 1;
+}
+
+// Only the first block has work, and all its lanes meet in one bank of the L1 cache.
+__global__ void add_pages(Problem p) {
+  float sum = 0;
+  if (blockIdx.x == 0)
+    for (int k = 0; k < 1024; ++k) sum += p.in[threadIdx.x * 1024 + k];
+  p.out[blockIdx.x * 512 + threadIdx.x] = sum;
+}
+
+__global__ void tally_segments(double* totals, int count) {
+  const int step = gridDim.x * blockDim.x;
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += step)
+    atomicAdd(totals + i / 1500, 1.0);
+}
+
 __global__ void only_barriers(int count) {
   for (int i = 0; i < count; ++i) __syncthreads();
 }
@@ -318,6 +338,10 @@ VARIANT(lanes_out_of_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(
 VARIANT(sixteen_doubles, tally_doubles<<<p.rows / 128, 512>>>(gpu.scratch<double>(16), 16));
 VARIANT(held_in_registers, add_at_most_20<false><<<1, 32>>>(p));
 VARIANT(held_in_memory, add_at_most_20<true><<<1, 32>>>(p));
+VARIANT(rising, store_if_rising<<<p.rows / 16, 256>>>(p));
+VARIANT(one_busy_block, add_pages<<<36, 512>>>(p));
+VARIANT(segments, tally_segments<<<1024, 448>>>(gpu.scratch<double>(40000), 60000000));
+VARIANT(lone_swappers, swap_in_a_sum<<<100, 1>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(many_barriers, only_barriers<<<p.rows / 32, 128>>>(100));
 VARIANT(few_swappers, swap_in_a_sum<<<1, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(many_swappers, swap_in_a_sum<<<100, 256>>>(p, gpu.scratch<unsigned>(1)));

@@ -153,6 +153,24 @@ def test_a_way_out_after_each_turn_holds_up_only_a_turn_that_needs_its_load(resu
     assert cost(results["held_in_registers"]) < trips / 4
 
 
+def test_a_sample_reads_floats_that_differ(results):
+    waves = 2**24 / 32
+    assert results["rising"]["counters"]["store_sectors"] == pytest.approx(4 * waves, rel=0.05)
+    assert results["rising"]["counters"]["idle_lanes"] == pytest.approx(16 * waves, rel=0.1)
+
+
+def test_a_kernel_is_no_faster_than_its_busiest_block(results):
+    assert cost(results["one_busy_block"]) == pytest.approx(272, rel=0.15)  # as on an H100
+
+
+def test_atomics_all_over_a_buffer_share_the_slices(results):
+    assert 1554 / 2.5 < cost(results["segments"]) < 1554  # which an H100 takes
+
+
+def test_a_swap_that_one_lane_tries_again_counts_once(results):
+    assert cost(results["lone_swappers"]) == pytest.approx(100 * 0.302, rel=0.3)
+
+
 def test_the_order_of_the_lanes_means_nothing_to_atomics(results):
     assert cost(results["lanes_out_of_order"]) == pytest.approx(cost(results["lanes_in_order"]))
 

@@ -189,6 +189,10 @@ class EmulatedDevice final : public kstudy::Device {
       std::memset(overwrite(to, bytes) + dropped, static_cast<int>(value), bytes - dropped);
   }
 
+  void repeat_start(std::byte* base, std::size_t bytes) override {
+    memory_.at(address_of(base))->repeated_bytes = bytes;
+  }
+
   std::uint64_t digest(std::span<const std::byte> bytes) override { return host_digest(bytes); }
 
   Observation observe(const std::function<void()>& launch, const LaunchOptions& options) override {
