@@ -234,10 +234,11 @@ void KernelTally::count_write(const WaveTally& wave, const AddressedRequest& acc
   wave.timeline.store();
   if (request.use == Use::write) return count_traffic(place.counts.stores, cost, wave.parts());
   add_step(wave, request.place, figures::l2_latency);
-  place.blame[Limit::atomics] += atomics_.add(
-      {Atomic(running_->extra), request.bytes, request.sees_result, compiled().swaps_in_a_sum},
-      lanes, cost, {wave.block.number, wave.block.weight, wave.timeline.loop_weight},
-      wave.timeline);
+  place.blame[Limit::atomics] +=
+      atomics_.add({Atomic(running_->extra), request.bytes, request.sees_result,
+                    compiled().swaps_in_a_sum, compiled().has_one_address},
+                   lanes, cost, {wave.block.number, wave.block.weight, wave.timeline.loop_weight},
+                   wave.timeline);
 }
 
 }  // namespace kstudy::emulator

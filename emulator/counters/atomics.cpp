@@ -40,8 +40,9 @@ double Atomics::add(const Update& update, std::span<const LaneAddress> lanes,
   if (update.swaps_in_a_sum) return add_swap_loop(lanes, source, timeline);
   const Atomic operation = update.operation;
   const bool is_float = operation >= Atomic::float_add;
-  // The compiler combines a wave's integers first, where they all go to one address.
-  const unsigned turns = is_float || cost.addresses > 1 ? cost.most_repeats : 1;
+  // The compiler combines a wave's integers first, if it can tell that they all go to one address.
+  const bool is_combined = !is_float && update.has_one_address && cost.addresses == 1;
+  const unsigned turns = is_combined ? 1 : cost.most_repeats;
   // A sector of doubles takes twice as long.
   const bool is_double = operation == Atomic::float_add && update.bytes == 8;
   const double sectors = std::max(cost.sectors, is_double ? cost.addresses / 2 : 0);

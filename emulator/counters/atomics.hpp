@@ -14,7 +14,8 @@ class Atomics {
     Atomic operation;
     unsigned bytes;
     bool sees_result;
-    bool swaps_in_a_sum;  // so it fails whenever another thread came first
+    bool swaps_in_a_sum;   // so it fails whenever another thread came first
+    bool has_one_address;  // as the compiler can tell
   };
   // Returns the time that it adds, to blame its line by.
   double add(const Update& update, std::span<const LaneAddress> lanes, const GlobalCost& cost,

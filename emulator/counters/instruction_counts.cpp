@@ -22,6 +22,7 @@ struct Knowledge {
   std::uint32_t made_at = nowhere;   // by arithmetic other than a copy
   bool is_scrambled = false;         // so it does not know the step from one turn to the next
   bool is_local = false;             // as an address
+  bool may_differ = false;           // between the lanes of a wave
 };
 
 struct OpenLoop {
@@ -75,8 +76,10 @@ class Counting {
   void enter(const Loop& loop, std::uint32_t at) {
     open_.push_back({std::max(at, 1U) - 1, loop.unrolling});
     for (const Move& move : moves_of(loop.edge)) {
-      registers_[number_of(move.to)] = {open_.size(),
-                                        loop.unrolling.is_flat && known(move.to).is_constant};
+      const Knowledge first = known(move.to);
+      registers_[number_of(move.to)] = {.depth = open_.size(),
+                                        .is_constant = loop.unrolling.is_flat && first.is_constant,
+                                        .may_differ = first.may_differ};
     }
   }
 
@@ -113,6 +116,16 @@ class Counting {
   Opcode maker_of(Operand operand) const {
     const std::uint32_t at = known(operand).made_at;
     return at == nowhere ? Opcode::copy : kernel_.code[at].opcode;
+  }
+
+  bool may_differ(const Instruction& instruction) const {
+    if (instruction.opcode == Opcode::special) {
+      const auto which = Special(instruction.extra);
+      return which < Special::block_x || which > Special::block_z;
+    }
+    return (instruction.opcode > Opcode::last_arithmetic && instruction.opcode != Opcode::load) ||
+           known(instruction.a).may_differ || known(instruction.b).may_differ ||
+           known(instruction.c).may_differ;
   }
 
   // Widening a float is slow. Only its use tells it from those that the emulator adds.
@@ -190,6 +203,8 @@ class Counting {
     const bool may_leave = !open_.empty() && open_.back().unrolling.has_exits();
     counts_[at].may_set_a_register =
         instruction.opcode == Opcode::store && may_leave && address.is_local && address.is_constant;
+    result.may_differ = may_differ(instruction);
+    counts_[at].has_one_address = !address.may_differ;
     counts_[at].has_known_step = !address.is_scrambled;
     const Opcode operand = maker_of(instruction.b);
     counts_[at].swaps_in_a_sum = instruction.opcode == Opcode::atomic &&

@@ -13,6 +13,7 @@ struct Compiled {
   float count = 0;                  // of the instructions left in its place
   bool has_known_address = false;   // so a local array can stay in registers
   bool may_set_a_register = false;  // of a store, which then does not wait for its value
+  bool has_one_address = false;     // for all lanes, whatever their indices
   bool has_known_step = false;      // of its address in a loop, so that accesses can be joined
   bool swaps_in_a_sum = false;      // of a compare-and-swap
   // To index a small struct argument in an unrolled loop, each thread copies it to local memory.

@@ -215,6 +215,12 @@ __global__ void tally_segments(double* totals, int count) {
     atomicAdd(totals + i / 1500, 1.0);
 }
 
+// All lanes go to the first count either way, but only in one can the compiler tell.
+template <bool ByThread>
+__global__ void count_threads(int* counts, unsigned most) {
+  atomicAdd(counts + (ByThread ? threadIdx.x : blockIdx.x) / most, 1);
+}
+
 __global__ void only_barriers(int count) {
   for (int i = 0; i < count; ++i) __syncthreads();
 }
@@ -342,6 +348,8 @@ VARIANT(rising, store_if_rising<<<p.rows / 16, 256>>>(p));
 VARIANT(one_busy_block, add_pages<<<36, 512>>>(p));
 VARIANT(segments, tally_segments<<<1024, 448>>>(gpu.scratch<double>(40000), 60000000));
 VARIANT(lone_swappers, swap_in_a_sum<<<100, 1>>>(p, gpu.scratch<unsigned>(1)));
+VARIANT(combined, count_threads<false><<<p.rows / 8, 256>>>(gpu.scratch<int>(1), p.rows));
+VARIANT(not_combined, count_threads<true><<<p.rows / 8, 256>>>(gpu.scratch<int>(1), p.rows));
 VARIANT(many_barriers, only_barriers<<<p.rows / 32, 128>>>(100));
 VARIANT(few_swappers, swap_in_a_sum<<<1, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(many_swappers, swap_in_a_sum<<<100, 256>>>(p, gpu.scratch<unsigned>(1)));

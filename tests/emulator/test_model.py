@@ -171,6 +171,10 @@ def test_a_swap_that_one_lane_tries_again_counts_once(results):
     assert cost(results["lone_swappers"]) == pytest.approx(100 * 0.302, rel=0.3)
 
 
+def test_integer_atomics_are_combined_only_if_the_compiler_sees_one_address(results):
+    assert cost(results["not_combined"]) / cost(results["combined"]) == pytest.approx(32, rel=0.1)
+
+
 def test_the_order_of_the_lanes_means_nothing_to_atomics(results):
     assert cost(results["lanes_out_of_order"]) == pytest.approx(cost(results["lanes_in_order"]))
 
