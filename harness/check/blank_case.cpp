@@ -11,6 +11,8 @@ void fill_with_floats(Device& device, const GuardedBuffer& buffer, const Operand
   const Dtype& dtype = dtype_named(operand.dtype);
   const std::size_t bytes = std::min(buffer.bytes().size(), 2 * repeated_bytes);
   if (operand.access != Access::input || dtype.kind != 'f' || bytes == 0) return;
+  // A wide load could then straddle two repeats, and see other values than narrow ones do.
+  if (reinterpret_cast<std::uintptr_t>(buffer.data()) % 16 != 0) return;
   Array start(operand.dtype, {bytes / dtype.size});
   fill_random(start, seed);
   device.copy(buffer.data(), start.bytes().data(), bytes);
