@@ -9,273 +9,311 @@ using kstudy::ceil_div;
 using kstudy::Gpu;
 using std::size_t;
 
-#define KERNEL(name) __global__ void name(const float* in, double* sums, int n)
+#define KERNEL(name) __global__ void name(const float* in, double* parts, int n)
 
-__device__ int global_id() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ int grid_size() { return gridDim.x * blockDim.x; }
-__device__ float load(const float* in, int i, int n) { return i < n ? in[i] : 0; }
+__device__ int thread_rank() { return blockIdx.x * blockDim.x + threadIdx.x; }
+__device__ int thread_count() { return gridDim.x * blockDim.x; }
+__device__ float fetch(const float* in, int i, int n) { return i < n ? in[i] : 0; }
+__device__ float across(float4 v) { return (v.x + v.y) + (v.z + v.w); }
 
+// Only lane 0 gets the total.
 template <class T>
-__device__ T butterfly(T value) {
-  for (int mask = 1; mask < 32; mask *= 2) value += __shfl_xor_sync(~0U, value, mask, 32);
+__device__ T warp_sum(T value) {
+  for (int down = 16; down > 0; down /= 2) value += __shfl_down_sync(~0U, value, down, 32);
   return value;
 }
 
-// For a block of whole warps, once in a kernel. Only thread 0 gets the total.
+// For a block of whole warps, with a barrier between calls. Only thread 0 gets the total.
 template <class T>
-__device__ T block_total(T value) {
-  __shared__ T warps[32];
-  value = butterfly(value);
-  if (threadIdx.x % 32 == 0) warps[threadIdx.x / 32] = value;
+__device__ T block_sum(T value) {
+  __shared__ T leaders[32];
+  value = warp_sum(value);
+  if (threadIdx.x % 32 == 0) leaders[threadIdx.x / 32] = value;
   __syncthreads();
-  if (threadIdx.x == 0)
-    for (unsigned w = 1; w < blockDim.x / 32; ++w) value += warps[w];
+  if (threadIdx.x < 32) value = warp_sum(threadIdx.x < blockDim.x / 32 ? leaders[threadIdx.x] : 0);
   return value;
 }
 
 template <class T>
-__device__ void store_block_total(double* sums, T value) {
-  value = block_total(value);
-  if (threadIdx.x == 0) sums[blockIdx.x] = value;
+__device__ void publish(double* parts, T value) {
+  value = block_sum(value);
+  if (threadIdx.x == 0) parts[blockIdx.x] = value;
 }
 
-// OpenMP's static schedule: few threads, and each walks its own long run.
-KERNEL(ported_static_schedule) {
-  const int share = (n + grid_size() - 1) / grid_size();
-  const int end = min(n, (global_id() + 1) * share);
+// Nearly optimal: three 16-byte loads in flight for each thread, and one atomic for each block.
+KERNEL(triple_quad_tiles) {
+  const auto* const quads = reinterpret_cast<const float4*>(in);
+  float sum = thread_rank() < n % 4 ? in[n - 1 - thread_rank()] : 0;
+  for (int k = 0; k < 3; ++k) {
+    const int i = (blockIdx.x * 3 + k) * 512 + threadIdx.x;
+    if (i < n / 4) sum += across(quads[i]);
+  }
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) atomicAdd(parts + blockIdx.x % 16, double{sum});
+}
+
+// A tree by remainders with one value a thread: the working lanes thin out, and every warp stays.
+KERNEL(first_lecture_tree) {
+  __shared__ float cell[1024];
+  cell[threadIdx.x] = fetch(in, thread_rank(), n);
+  __syncthreads();
+  for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
+    if (threadIdx.x % (2 * gap) == 0) cell[threadIdx.x] += cell[threadIdx.x + gap];
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) parts[blockIdx.x] = cell[0];
+}
+
+// The block stages a tile together, and then waits while its first thread adds it up.
+KERNEL(foreman_adds_tile) {
+  __shared__ float tile[640];
+  tile[threadIdx.x] = fetch(in, thread_rank(), n);
+  __syncthreads();
+  if (threadIdx.x != 0) return;
   double sum = 0;
-  for (int i = global_id() * share; i < end; ++i) sum += in[i];
-  sums[global_id()] = sum;
+  for (unsigned k = 0; k < blockDim.x; ++k) sum += tile[k];
+  parts[blockIdx.x] = sum;
 }
 
-// One block, so that __syncthreads is enough: one SM does all the work.
-KERNEL(lonely_block) {
-  double sum = 0;
-  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += in[i];
-  store_block_total(sums, sum);
-}
-
-// <<<N, 1>>>: a block of one thread leaves 31 lanes idle.
-KERNEL(solo_thread_blocks) {
-  const int first = blockIdx.x * 200, end = min(n, first + 200);
+// A row-sum kernel reused: a warp for each row of 9001 values, so small inputs get few warps.
+KERNEL(warp_per_odd_row) {
+  const int row = thread_rank() / 32, end = min(n, (row + 1) * 9001);
   float sum = 0;
+  for (int i = row * 9001 + threadIdx.x % 32; i < end; i += 32) sum += in[i];
+  sum = warp_sum(sum);
+  if (threadIdx.x % 32 == 0) parts[row] = sum;
+}
+
+// Each thread owns a 4 KiB page, so the lanes of a load are all a power of two apart.
+KERNEL(page_per_thread) {
+  const int first = thread_rank() * 1024, end = min(n, first + 1024);
+  double sum = 0;
   for (int i = first; i < end; ++i) sum += in[i];
-  sums[blockIdx.x] = sum;
+  publish(parts, sum);
 }
 
-// A prefix sum of which only the last value is kept: n log n additions, two barriers a level.
-KERNEL(scan_keep_last) {
-  __shared__ float scan[512];
-  scan[threadIdx.x] = load(in, global_id(), n);
-  for (unsigned back = 1; back < 512; back *= 2) {
-    __syncthreads();
-    const float before = threadIdx.x >= back ? scan[threadIdx.x - back] : 0;
-    __syncthreads();
-    scan[threadIdx.x] += before;
+// "Six cores, six blocks": coalesced, but with far too few loads in flight.
+KERNEL(laptop_core_count) {
+  double even = 0, odd = 0;
+  for (int i = thread_rank(); i < n; i += 2 * thread_count()) {
+    even += in[i];
+    odd += fetch(in, i + thread_count(), n);
   }
-  if (threadIdx.x == 511) sums[blockIdx.x] = scan[511];
+  publish(parts, even + odd);
 }
 
-// A whole tree, with its barriers, runs inside the loop for every 128 values.
-KERNEL(eager_tree_each_trip) {
-  __shared__ float tree[128];
+// The running sum lives in global memory, a cache line for each thread against false sharing.
+KERNEL(padded_memory_accumulator) {
+  volatile double* const mine = parts + thread_rank() * 8;
+  for (int i = thread_rank(); i < n; i += thread_count()) *mine = *mine + in[i];
+}
+
+// The programming guide's double atomic, a compare-and-swap retried by every block's leader.
+KERNEL(homemade_atomic_add) {
+  float sum = 0;
+  for (int i = thread_rank(); i < n; i += thread_count()) sum += in[i];
+  sum = block_sum(sum);
+  if (threadIdx.x != 0) return;
+  auto* const word = reinterpret_cast<unsigned long long*>(parts);
+  unsigned long long seen = 0, assumed = 0;
+  do {
+    assumed = seen;
+    const double next = __longlong_as_double(assumed) + sum;
+    seen = atomicCAS(word, assumed, __double_as_longlong(next));
+  } while (seen != assumed);
+}
+
+// A global atomic for each value, on a slot chosen by the thread's place in its block.
+KERNEL(slot_per_thread_index) {
+  if (thread_rank() < n) atomicAdd(parts + threadIdx.x, double{in[thread_rank()]});
+}
+
+// A superaccumulator of sorts: shared atomics on a bin for each exponent, of which few are used.
+KERNEL(exponent_buckets) {
+  __shared__ double bucket[256];
+  bucket[threadIdx.x] = 0;
+  __syncthreads();
+  for (int i = thread_rank(); i < n; i += thread_count())
+    atomicAdd(bucket + (__float_as_uint(in[i]) >> 23 & 255), double{in[i]});
+  __syncthreads();
+  publish(parts, bucket[threadIdx.x]);
+}
+
+// Visits the values in a shuffled order "to decorrelate rounding": a 64-bit remainder and a miss.
+KERNEL(shuffled_visit) {
+  float sum = 0;
+  for (int i = thread_rank(); i < n; i += thread_count()) sum += in[i * 1000000007ULL % n];
+  publish(parts, sum);
+}
+
+// Ported from AVX: a block is one register of 8 lanes, with a horizontal add at its end.
+KERNEL(avx_width_blocks) {
+  float sum = 0;
+  for (int k = 0; k < 20; ++k) sum += fetch(in, (blockIdx.x * 20 + k) * 8 + threadIdx.x, n);
+  for (int down = 4; down > 0; down /= 2) sum += __shfl_down_sync(0xFFU, sum, down, 8);
+  if (threadIdx.x == 0) parts[blockIdx.x] = sum;
+}
+
+// "Shared memory is fast": 44 KiB of it for two warps, so that few fit on an SM.
+KERNEL(greedy_staging) {
+  __shared__ float stage[11264];
+  for (int k = threadIdx.x; k < 11264; k += 64) stage[k] = fetch(in, blockIdx.x * 11264 + k, n);
+  __syncthreads();
+  float sum = 0;
+  for (int k = 0; k < 176; ++k) sum += stage[threadIdx.x * 176 + k];
+  publish(parts, sum);
+}
+
+// Each lane asks every other lane for its value: 32 shuffles for each load.
+KERNEL(roll_call_shuffles) {
   double sum = 0;
-  for (int first = blockIdx.x * 128; first < n; first += grid_size()) {
-    tree[threadIdx.x] = load(in, first + threadIdx.x, n);
-    __syncthreads();
-    for (unsigned half = 64; half > 0; half /= 2) {
-      if (threadIdx.x < half) tree[threadIdx.x] += tree[threadIdx.x + half];
-      __syncthreads();
+  for (int first = blockIdx.x * blockDim.x; first < n; first += thread_count()) {
+    const float mine = fetch(in, first + threadIdx.x, n);
+    float heard = 0;
+    for (int lane = 0; lane < 32; ++lane) heard += __shfl_sync(~0U, mine, lane, 32);
+    sum += heard;
+  }
+  if (threadIdx.x % 32 == 0) parts[thread_rank() / 32] = sum;
+}
+
+// Decent: one launch, in which the block that draws the last ticket adds the others' sums.
+__global__ void last_ticket_finishes(const float* in, double* parts, unsigned* tickets, float* out,
+                                     int n) {
+  __shared__ bool last;
+  float sum = 0;
+  for (int i = thread_rank(); i < n; i += thread_count()) sum += in[i];
+  publish(parts, sum);
+  if (threadIdx.x == 0) {
+    __threadfence();
+    last = atomicInc(tickets, gridDim.x - 1) == gridDim.x - 1;
+    __threadfence();
+  }
+  __syncthreads();
+  if (!last) return;
+  const volatile double* const theirs = parts;
+  double total = 0;
+  for (unsigned b = threadIdx.x; b < gridDim.x; b += blockDim.x) total += theirs[b];
+  total = block_sum(total);
+  if (threadIdx.x == 0) *out = total;
+}
+
+struct View {
+  int rank;
+  long long side[4], step[4];
+};
+
+// A tensor library's general path: 64-bit divisions find an offset that equals the index.
+__global__ void strided_view_general(const float* in, double* parts, int n, View view) {
+  float sum = 0;
+  for (int i = thread_rank(); i < n; i += thread_count()) {
+    long long rest = i, offset = 0;
+    for (int axis = 0; axis < view.rank; ++axis) {
+      offset += rest % view.side[axis] * view.step[axis];
+      rest /= view.side[axis];
     }
-    if (threadIdx.x == 0) sum += tree[0];
+    sum += in[offset];
   }
-  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
+  publish(parts, sum);
 }
 
-// Each thread's 16 bins are adjacent in shared memory: 16-way bank conflicts.
-KERNEL(banked_private_bins) {
-  __shared__ float bins[192][16];
-  float* const mine = bins[threadIdx.x];
-  for (int k = 0; k < 16; ++k) mine[k] = 0;
-  for (int i = global_id(), trip = 0; i < n; i += grid_size(), ++trip) mine[trip % 16] += in[i];
+// A launch for each level of a tree in a global copy, its operands further apart each time.
+__global__ void widening_gaps(float* work, int n, int gap) {
+  const long long i = 2LL * gap * thread_rank();
+  if (i + gap < n) work[i] += work[i + gap];
+}
+
+// Written for a stream of audio buffers: a launch of a few blocks for each 16,384 samples.
+KERNEL(buffer_at_a_time) {
   float sum = 0;
-  for (int k = 0; k < 16; ++k) sum += mine[k];
-  store_block_total(sums, sum);
+  for (int i = thread_rank(); i < n; i += thread_count()) sum += in[i];
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) parts[blockIdx.x] += sum;
 }
 
-// An unpadded tile, written and read by columns: 32-way conflicts, and then one warp works alone.
-KERNEL(unpadded_square_tile) {
-  __shared__ float tile[32][32];
-  tile[threadIdx.x % 32][threadIdx.x / 32] = load(in, global_id(), n);
-  __syncthreads();
-  if (threadIdx.x >= 32) return;
-  float sum = 0;
-  for (int k = 0; k < 32; ++k) sum += tile[threadIdx.x][k];
-  sum = butterfly(sum);
-  if (threadIdx.x == 0) sums[blockIdx.x] = sum;
+// astype(double).sum(): the widened copy is written out and read back.
+KERNEL(widen_then_sum) {
+  if (thread_rank() < n) parts[thread_rank()] = in[thread_rank()];
 }
 
-// Every warp loads 32 values, and then contends for the one total.
-KERNEL(crowded_total_per_warp) {
-  const float sum = butterfly(load(in, global_id(), n));
-  if (threadIdx.x % 32 == 0) atomicAdd(sums, double{sum});
-}
-
-// Every thread adds 12 adjacent values, and then contends for its block's global slot.
-KERNEL(dozen_then_block_atomic) {
-  if (global_id() * 12 >= n) return;
-  float sum = 0;
-  for (int k = 0; k < 12; ++k) sum += load(in, global_id() * 12 + k, n);
-  atomicAdd(sums + blockIdx.x, double{sum});
-}
-
-// Hashing cures the contention, but each value still costs a scattered global atomic.
-KERNEL(hashed_counters) {
-  for (int i = global_id(); i < n; i += grid_size())
-    atomicAdd(sums + (i * 2654435761U >> 19), double{in[i]});
-}
-
-// All the threads of a block contend for one double in shared memory.
-KERNEL(communal_shared_double) {
-  __shared__ double total;
-  if (threadIdx.x == 0) total = 0;
-  __syncthreads();
-  float sum = 0;
-  for (int k = 0; k < 8; ++k) sum += load(in, global_id() + k * grid_size(), n);
-  atomicAdd(&total, double{sum});
-  __syncthreads();
-  if (threadIdx.x == 0) sums[blockIdx.x] = total;
-}
-
-// A critical section made of barriers: the threads take turns, one lane at a time.
-KERNEL(polite_turn_taking) {
-  __shared__ float total;
-  float sum = 0;
-  for (int k = threadIdx.x; k < 384; k += 64) sum += load(in, blockIdx.x * 384 + k, n);
-  for (unsigned turn = 0; turn < blockDim.x; ++turn) {
-    if (threadIdx.x == turn) total = turn == 0 ? sum : total + sum;
+// Blelloch's up-sweep, launched again on its own results: bank conflicts double at each level.
+__global__ void upsweep_passes(const float* in, float* out, int n) {
+  __shared__ float node[256];
+  const int t = threadIdx.x;
+  node[2 * t] = fetch(in, 2 * thread_rank(), n);
+  node[2 * t + 1] = fetch(in, 2 * thread_rank() + 1, n);
+  for (int active = 128, span = 1; active > 0; active /= 2, span *= 2) {
     __syncthreads();
+    if (t < active) node[span * (2 * t + 2) - 1] += node[span * (2 * t + 1) - 1];
   }
-  if (threadIdx.x == 0) sums[blockIdx.x] = total;
+  if (t == 0) out[blockIdx.x] = node[255];
 }
 
-// Neighbouring lanes take different loops over the thirds of the input, so warps diverge.
-KERNEL(three_crews) {
-  const int rank = global_id() / 3, crew_size = grid_size() / 3, third = n / 3;
+// Adds up partial sums, to one for each block.
+template <class Out>
+__global__ void gather(const double* parts, Out* out, int n) {
   double sum = 0;
-  if (global_id() % 3 == 0) {
-    for (int i = rank; i < third; i += crew_size) sum += in[i];
-  } else if (global_id() % 3 == 1) {
-    for (int i = 2 * third - 1 - rank; i >= third; i -= crew_size) sum += in[i];
-  } else {
-    for (int i = 2 * third + 2 * rank; i < n; i += 2 * crew_size) sum += in[i] + load(in, i + 1, n);
+  for (int i = thread_rank(); i < n; i += thread_count()) sum += parts[i];
+  sum = block_sum(sum);
+  if (threadIdx.x == 0) out[blockIdx.x] = sum;
+}
+
+double* cleared(Gpu& gpu, size_t slots) {
+  double* const parts = gpu.scratch<double>(slots);
+  kstudy::check(hipMemsetAsync(parts, 0, slots * sizeof(double)));
+  return parts;
+}
+
+void finish(const Problem& p, Gpu& gpu, const double* parts, size_t slots) {
+  if (slots > 20000) {
+    double* const fewer = gpu.scratch<double>(400);
+    gather<double><<<400, 256>>>(parts, fewer, slots);
+    parts = fewer;
+    slots = 400;
   }
-  store_block_total(sums, sum);
+  gather<float><<<1, 256>>>(parts, p.out, slots);
 }
 
-// Column-major order over a row-major image 1920 wide: a division a pixel, and lanes a row apart.
-KERNEL(fortran_order_image) {
-  const int height = (n + 1919) / 1920;
-  double sum = 0;
-  for (int k = global_id(); k < height * 1920; k += grid_size())
-    sum += load(in, k % height * 1920 + k / height, n);
-  store_block_total(sums, sum);
+void by_ticket(const Problem& p, Gpu& gpu) {
+  double* const parts = gpu.scratch<double>(660);
+  unsigned* const tickets = gpu.scratch<unsigned>(1);  // the last ticket wraps it back to zero
+  last_ticket_finishes<<<660, 384>>>(p.in, parts, tickets, p.out, p.count);
 }
 
-// Pairwise summation of a private copy, which is too big for registers and lives in local memory.
-KERNEL(spilled_pairwise) {
-  float copy[300];
-  int count = 0;
-  for (int i = global_id(); i < n; i += grid_size()) copy[count++] = in[i];
-  for (int step = 1; step < count; step *= 2)
-    for (int k = 0; k + step < count; k += 2 * step) copy[k] += copy[k + step];
-  store_block_total(sums, count > 0 ? copy[0] : 0);
+void by_view(const Problem& p, Gpu& gpu) {
+  double* const parts = gpu.scratch<double>(1536);
+  const View view{4, {224, 224, 3, 1000}, {1, 224, 50176, 150528}};
+  strided_view_general<<<1536, 128>>>(p.in, parts, p.count, view);
+  finish(p, gpu, parts, 1536);
 }
 
-// Decent, but Kahan's chain of dependent additions runs on a grid too small to hide it.
-KERNEL(careful_kahan) {
-  float sum = 0, lost = 0;
-  for (int i = global_id(); i < n; i += grid_size()) {
-    const float term = in[i] - lost, next = sum + term;
-    lost = fabsf(next) < 3e38F ? (next - sum) - term : 0;
-    sum = next;
+void by_level(const Problem& p, Gpu& gpu) {
+  float* const work = gpu.scratch<float>(p.count);
+  kstudy::check(hipMemcpyAsync(work, p.in, p.count * sizeof(float), hipMemcpyDeviceToDevice));
+  for (size_t gap = 1; gap < p.count; gap *= 2)
+    widening_gaps<<<ceil_div(p.count, 2 * gap * 192), 192>>>(work, p.count, gap);
+  kstudy::check(hipMemcpyAsync(p.out, work, sizeof(float), hipMemcpyDeviceToDevice));
+}
+
+void by_buffer(const Problem& p, Gpu& gpu) {
+  constexpr size_t samples = 16384;
+  double* const parts = cleared(gpu, 4);
+  for (size_t first = 0; first < p.count; first += samples) {
+    const size_t left = p.count - first;
+    buffer_at_a_time<<<4, 512>>>(p.in + first, parts, left < samples ? left : samples);
   }
-  store_block_total(sums, sum);
+  finish(p, gpu, parts, 4);
 }
 
-// Decent: 8-byte loads in a grid-stride loop, with only the second launch to spare.
-KERNEL(tidy_pairs) {
-  float sum = global_id() == 0 && n % 2 == 1 ? in[n - 1] : 0;
-  for (int i = global_id(); i < n / 2; i += grid_size()) {
-    const float2 pair = reinterpret_cast<const float2*>(in)[i];
-    sum += pair.x + pair.y;
-  }
-  store_block_total(sums, sum);
-}
-
-// A launch for each of 10 interleaved channels: strided loads fetch the input many times over.
-__global__ void channel_by_channel(const float* in, double* sums, int n, int channel) {
-  float sum = 0;
-  for (int i = global_id() * 10 + channel; i < n; i += grid_size() * 10) sum += in[i];
-  store_block_total(sums + channel * gridDim.x, sum);
-}
-
-// A vector addition for each row of 50,000 values: over a thousand short launches.
-KERNEL(rowwise_axpy) {
-  if (global_id() < n) sums[global_id()] += in[global_id()];
-}
-
-// Decent but for its traffic: each launch adds the top half to the bottom half, into a new array.
-__global__ void origami_halving(const float* in, float* out, int n) {
-  const int i = global_id(), half = (n + 1) / 2;
-  if (i < half) out[i] = in[i] + load(in, i + half, n);
-}
-
-__global__ void final_total(const double* sums, float* out, int n) {
-  double sum = 0;
-  for (int i = threadIdx.x; i < n; i += blockDim.x) sum += sums[i];
-  sum = block_total(sum);
-  if (threadIdx.x == 0) *out = sum;
-}
-
-double* zeroed(Gpu& gpu, size_t slots) {
-  double* const sums = gpu.scratch<double>(slots);
-  kstudy::check(hipMemsetAsync(sums, 0, slots * sizeof(double)));
-  return sums;
-}
-
-void finish(const Problem& p, const double* sums, size_t slots) {
-  const int threads = slots > 2048 ? 1024 : 128;
-  final_total<<<1, threads>>>(sums, p.out, slots);
-}
-
-void by_channel(const Problem& p, Gpu& gpu) {
-  double* const sums = gpu.scratch<double>(10 * 600);
-  for (int channel = 0; channel < 10; ++channel)
-    channel_by_channel<<<600, 256>>>(p.in, sums, p.count, channel);
-  finish(p, sums, 10 * 600);
-}
-
-void by_row(const Problem& p, Gpu& gpu) {
-  constexpr size_t width = 50000;
-  double* const sums = zeroed(gpu, width);
-  for (size_t first = 0; first < p.count; first += width) {
-    const size_t length = p.count - first < width ? p.count - first : width;
-    rowwise_axpy<<<ceil_div(length, 256), 256>>>(p.in + first, sums, length);
-  }
-  finish(p, sums, width);
-}
-
-void by_halves(const Problem& p, Gpu& gpu) {
-  float* const buffers[2] = {gpu.scratch<float>(ceil_div(p.count, 2)),
-                             gpu.scratch<float>(ceil_div(p.count, 4))};
+void by_upsweep(const Problem& p, Gpu& gpu) {
   const float* from = p.in;
   size_t n = p.count;
-  for (int pass = 0; n > 2; ++pass, n = ceil_div(n, 2)) {
-    origami_halving<<<ceil_div(n, 512), 256>>>(from, buffers[pass % 2], n);
-    from = buffers[pass % 2];
-  }
-  origami_halving<<<1, 32>>>(from, p.out, n);
+  do {
+    const size_t blocks = ceil_div(n, 256);
+    float* const to = blocks == 1 ? p.out : gpu.scratch<float>(blocks);
+    upsweep_passes<<<blocks, 128>>>(from, to, n);
+    from = to;
+    n = blocks;
+  } while (n > 1);
 }
 
 }  // namespace
@@ -283,35 +321,35 @@ void by_halves(const Problem& p, Gpu& gpu) {
 // The body of a launch function. The kernel stores its sums, or adds to sums that start at zero.
 #define LAUNCH(kernel, grid, threads, slots, allocation) \
   const size_t blocks = (grid), count = (slots);         \
-  double* const sums = (allocation);                     \
-  (kernel)<<<blocks, (threads)>>>(p.in, sums, p.count);  \
-  finish(p, sums, count)
+  double* const parts = (allocation);                    \
+  (kernel)<<<blocks, (threads)>>>(p.in, parts, p.count); \
+  finish(p, gpu, parts, count)
 #define STORES(kernel, grid, threads, slots) \
   LAUNCH(kernel, grid, threads, slots, gpu.scratch<double>(count))
-#define ADDS(kernel, grid, threads, slots) LAUNCH(kernel, grid, threads, slots, zeroed(gpu, count))
+#define ADDS(kernel, grid, threads, slots) LAUNCH(kernel, grid, threads, slots, cleared(gpu, count))
 #define CALLS(kernel, function) function(p, gpu)
 
 #define SUM(name, how, ...)                                                         \
   static void launch_##name(const Problem& p, Gpu& gpu) { how(name, __VA_ARGS__); } \
   KSTUDY_VARIANT(reduction, unseen_##name, launch_##name, #__VA_ARGS__, kstudy::nondeterministic)
 
-SUM(ported_static_schedule, STORES, 16, 128, 2048);
-SUM(lonely_block, STORES, 1, 1024, 1);
-SUM(solo_thread_blocks, STORES, ceil_div(p.count, 200), 1, blocks);
-SUM(scan_keep_last, STORES, ceil_div(p.count, 512), 512, blocks);
-SUM(eager_tree_each_trip, STORES, 300, 128, blocks);
-SUM(banked_private_bins, STORES, 800, 192, blocks);
-SUM(unpadded_square_tile, STORES, ceil_div(p.count, 1024), 1024, blocks);
-SUM(crowded_total_per_warp, ADDS, ceil_div(p.count, 256), 256, 1);
-SUM(dozen_then_block_atomic, ADDS, ceil_div(p.count, 12 * 320), 320, blocks);
-SUM(hashed_counters, ADDS, 2000, 256, 8192);
-SUM(communal_shared_double, STORES, ceil_div(p.count, 8 * 256), 256, blocks);
-SUM(polite_turn_taking, STORES, ceil_div(p.count, 384), 64, blocks);
-SUM(three_crews, STORES, 200, 384, blocks);
-SUM(fortran_order_image, STORES, 1000, 512, blocks);
-SUM(spilled_pairwise, STORES, ceil_div(p.count, 300 * 128), 128, blocks);
-SUM(careful_kahan, STORES, 128, 256, blocks);
-SUM(tidy_pairs, STORES, 528, 512, blocks);
-SUM(channel_by_channel, CALLS, by_channel);
-SUM(rowwise_axpy, CALLS, by_row);
-SUM(origami_halving, CALLS, by_halves);
+SUM(triple_quad_tiles, ADDS, ceil_div(p.count, 12 * 512), 512, 16);
+SUM(first_lecture_tree, STORES, ceil_div(p.count, 1024), 1024, blocks);
+SUM(foreman_adds_tile, STORES, ceil_div(p.count, 640), 640, blocks);
+SUM(warp_per_odd_row, STORES, ceil_div(p.count, 4 * 9001), 128, 4 * blocks);
+SUM(page_per_thread, STORES, ceil_div(p.count, 1024 * 96), 96, blocks);
+SUM(laptop_core_count, STORES, 6, 192, blocks);
+SUM(padded_memory_accumulator, ADDS, 90, 128, blocks * 128 * 8);
+SUM(homemade_atomic_add, ADDS, 720, 256, 1);
+SUM(slot_per_thread_index, ADDS, ceil_div(p.count, 160), 160, 160);
+SUM(exponent_buckets, STORES, 480, 256, blocks);
+SUM(shuffled_visit, STORES, 2500, 224, blocks);
+SUM(avx_width_blocks, STORES, ceil_div(p.count, 160), 8, blocks);
+SUM(greedy_staging, STORES, ceil_div(p.count, 11264), 64, blocks);
+SUM(roll_call_shuffles, STORES, 900, 160, 5 * blocks);
+SUM(last_ticket_finishes, CALLS, by_ticket);
+SUM(strided_view_general, CALLS, by_view);
+SUM(widening_gaps, CALLS, by_level);
+SUM(buffer_at_a_time, CALLS, by_buffer);
+SUM(widen_then_sum, STORES, ceil_div(p.count, 448), 448, p.count);
+SUM(upsweep_passes, CALLS, by_upsweep);

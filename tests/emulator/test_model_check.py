@@ -50,6 +50,7 @@ def test_a_report_with_nothing_to_compare_is_refused(kstudy):
     ("kernels", "case", "count"),
     [
         ("unseen_sums", "1048576", 21),
+        ("unseen_sums", "60000001", 21),
         ("unseen_transposes", "3001x7003/f32", 21),
         ("sums", "5000011", 18),
         ("transposes", "3001x1999", 18),
