@@ -1,4 +1,4 @@
-// The buffers of a case that is too large to emulate whole. They hold zeros, or a few random floats
+// The buffers of a case that is too large to emulate whole. They hold zeros, or a few random values
 // over and over, and take room only where a sample of its blocks touches them.
 #pragma once
 

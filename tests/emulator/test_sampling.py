@@ -99,3 +99,20 @@ def test_the_large_case_of_the_default_run_fails_no_variant_and_ranks_no_wrong_o
     done = kstudy("run", *flags, "--variant", "lazy")
     assert re.search(r"^  1 +tuned +passed \(sampled\)", done.stdout, re.MULTILINE)
     assert re.search(r"^ +lazy +passed \(sampled\)", done.stdout, re.MULTILINE)
+
+
+def test_a_sample_reads_bytes_that_are_not_all_zero(kstudy):
+    source = kstudy.folder / "odd.hip"
+    source.write_text("""#include <kstudy/transpose.hpp>
+using Problem = kstudy::Transpose<std::uint8_t>;
+__global__ void store_odd(Problem p) {
+  const unsigned i = blockIdx.x * 256 + threadIdx.x;
+  if (p.in[i] % 2 == 1) p.out[i] = 1;
+}
+void odd(const Problem& p, kstudy::Gpu&) { store_odd<<<p.rows * p.cols / 256, 256>>>(p); }
+KSTUDY_VARIANT(transpose, odd, odd, "stores for odd bytes");
+""")
+    flags = ["--backend", "cpu", "--shape", "1024x1024", "--dtype", "u8", "--max-elements", 1]
+    results = kstudy.run("transpose", *flags, "--with", source, "--variant", "odd")["results"]
+    (counters,) = [result["counters"] for result in results if result["variant"] == "odd"]
+    assert counters["idle_lanes"] == pytest.approx(2**19, rel=0.1)
