@@ -127,6 +127,8 @@ struct Kernel {
   std::vector<Function> functions{};
   std::vector<Place> places{};
   std::vector<std::string> texts{};
+
+  std::uint32_t start_of(const Loop& loop) const { return edges[loop.edge].target; }
 };
 
 // A __device__ or __constant__ variable, a static local, or a literal.

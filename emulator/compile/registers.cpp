@@ -48,7 +48,7 @@ std::vector<Lifetime> find_lifetimes(Kernel& kernel) {
     });
     if (instruction.opcode != Opcode::repeat) continue;
     // What a loop reads from before it is needed again in its next turn.
-    const std::uint32_t start = kernel.edges[kernel.loops[instruction.extra].edge].target;
+    const std::uint32_t start = kernel.start_of(kernel.loops[instruction.extra]);
     for (Lifetime& lifetime : lifetimes) {
       if (lifetime.first < start && lifetime.last >= start) lifetime.last = at;
     }

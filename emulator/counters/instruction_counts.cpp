@@ -51,7 +51,7 @@ class Counting {
   std::vector<Compiled> run() {
     for (std::uint32_t at = 0; at < kernel_.code.size(); ++at) {
       for (const Loop& loop : kernel_.loops) {
-        if (kernel_.edges[loop.edge].target == at) enter(loop, at);
+        if (kernel_.start_of(loop) == at) enter(loop, at);
       }
       count(kernel_.code[at], at);
     }

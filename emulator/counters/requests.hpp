@@ -11,6 +11,11 @@ inline constexpr unsigned sector_shift = 5;
 inline constexpr unsigned sector_bytes = 1U << sector_shift;
 inline constexpr unsigned line_bytes = 128;
 
+// The bytes of its sector that an aligned access uses, with a bit for each.
+constexpr std::uint32_t bytes_in_sector(std::uintptr_t address, unsigned bytes) {
+  return ((1U << bytes) - 1) << address % sector_bytes;
+}
+
 struct LaneAddress {
   unsigned lane;
   std::uintptr_t address;

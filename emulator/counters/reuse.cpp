@@ -58,7 +58,7 @@ void Survey::finish() {
     } else if (sector.block != visitor.block) {
       reuse->distances.push_back(sector.distance);
     }
-    const std::uint32_t used = ((1U << bytes) - 1) << address % sector_bytes;
+    const std::uint32_t used = bytes_in_sector(address, bytes);
     reuse->used_sectors += std::popcount(used & ~sector.used) / double{sector_bytes};
     sector = {visitor.block, sector.used | used};
   }

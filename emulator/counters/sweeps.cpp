@@ -65,7 +65,7 @@ void Sweeps::visit(std::uintptr_t number, std::uint32_t used, double bytes, cons
     if (asker.stores && blocks_apart > 1) certain_.add({figures::least_bytes_a_line}, asker.weight);
     if (blocks_apart != 0) {
       ++from_a_neighbour_;
-      at_stake_.add({waste, 1}, asker.weight);
+      left_to_neighbours_.add({waste, 1}, asker.weight);
     }
   }
   sector.block = asker.block;
@@ -83,9 +83,7 @@ void Sweeps::end_stretch() {
     if (sector.used == UINT32_MAX) continue;
     sweeps[sector.sweep].lines.push_back(number * sector_bytes / line_bytes);
     sweeps[sector.sweep].weight += sector.weight;
-    unfinished_sectors_ += sector.weight;
-    unfinished_waste_ += sector.waste * sector.weight;
-    at_stake_.add({sector.waste, 1}, sector.weight);
+    unfinished_.add({sector.waste, 1}, sector.weight);
   }
   for (auto& [when, sweep] : sweeps)
     densities_ += sweep.weight * density_of(std::move(sweep.lines));
@@ -117,7 +115,7 @@ void Sweeps::add(std::span<const LaneAddress> lanes, const GlobalCost& cost, con
   std::uint32_t used = 0;
   for (std::size_t i = 0; i < addresses.size(); ++i) {
     const std::uintptr_t sector = addresses[i] / sector_bytes;
-    used |= ((1U << asker.bytes) - 1) << addresses[i] % sector_bytes;
+    used |= bytes_in_sector(addresses[i], asker.bytes);
     if (i + 1 < addresses.size() && addresses[i + 1] / sector_bytes == sector) continue;
     if (used != UINT32_MAX) visit(sector, used, bytes, asker);
     used = 0;
@@ -135,9 +133,9 @@ double Sweeps::drift(double buffer_bytes) const {
 Competition Sweeps::end_kernel(double buffer_bytes) {
   end_stretch();
   const bool is_at_random = spanned_ > wide_requests_ * buffer_bytes / 2;
-  const double density = is_at_random ? 1 : densities_ / std::max(unfinished_sectors_, 1.0);
+  const double density = is_at_random ? 1 : densities_ / std::max(unfinished_.fills, 1.0);
   const double swept = neighbours_go_on_ ? 0 : buffer_bytes * density;
-  if (at_stake_.bytes * scale() <= buffer_bytes) return {0, swept};
+  if (at_stake().bytes * scale() <= buffer_bytes) return {0, swept};
   return {buffer_bytes, swept, drift(buffer_bytes)};
 }
 
@@ -146,17 +144,17 @@ Losses Sweeps::losses(const Competition& all) const {
   const double drift = stores_ ? 0 : all.drift / figures::l2_bytes;
   Losses sampled = certain_;
   if (reuse.is_known()) {
-    sampled.bytes += at_stake_.bytes * reuse.share(is_lost, drift);
-    sampled.fills += at_stake_.fills * reuse.share(figures::store_is_filled, drift);
+    sampled.bytes += at_stake().bytes * reuse.share(is_lost, drift);
+    sampled.fills += at_stake().fills * reuse.share(figures::store_is_filled, drift);
   } else {
     const double between = neighbours_go_on_ ? 0 : all.swept / figures::l2_bytes + drift;
     sampled.add(by_neighbours_, 1);
-    sampled.bytes += unfinished_waste_ * is_lost(between);
-    sampled.fills += unfinished_sectors_ * figures::store_is_filled(between);
+    sampled.bytes += unfinished_.bytes * is_lost(between);
+    sampled.fills += unfinished_.fills * figures::store_is_filled(between);
   }
   // The cache fetches a sector that only a distant block finishes, even if it then keeps it.
   if (stores_ && !neighbours_go_on_)
-    sampled.bytes += unfinished_sectors_ * figures::least_bytes_a_line;
+    sampled.bytes += unfinished_.fills * figures::least_bytes_a_line;
   return {sampled.bytes * scale(), stores_ ? sampled.fills * scale() : 0};
 }
 

@@ -68,6 +68,10 @@ class Sweeps {
   void visit(std::uintptr_t number, std::uint32_t used, double bytes, const Asker& asker);
   void end_stretch();
   double drift(double buffer_bytes) const;
+  Losses at_stake() const {
+    return {left_to_neighbours_.bytes + unfinished_.bytes,
+            left_to_neighbours_.fills + unfinished_.fills};
+  }
   double scale() const { return visits_ / std::max(followed_visits_, 1.0); }
 
   // Of this stretch.
@@ -84,10 +88,10 @@ class Sweeps {
   double resident_share_ = 1;
   Losses certain_;  // whenever other blocks come
   Losses by_neighbours_;
-  Losses at_stake_;  // if all that blocks leave to others were lost
-  double unfinished_sectors_ = 0;
-  double unfinished_waste_ = 0;  // in bytes, if all were lost
-  double densities_ = 0;         // of their sweeps, summed over the unfinished sectors
+  // If all of these sectors were lost.
+  Losses left_to_neighbours_;
+  Losses unfinished_;
+  double densities_ = 0;  // of their sweeps, summed over the unfinished sectors
   double wide_requests_ = 0;
   double spanned_ = 0;  // by those
 };

@@ -44,11 +44,9 @@ std::uint64_t turns_left(Wave& wave, const Instruction& repeat, LoopSkip& skip) 
 
 // How many turns stand for the skipped ones. An innermost loop may need 32 to get through a sector.
 std::uint64_t turns_to_weigh(const Kernel& kernel, const Instruction& repeat) {
-  const auto start_of = [&](const Loop& loop) {
-    return &kernel.code[kernel.edges[loop.edge].target];
-  };
   const auto is_inside = [&](const Loop& other) {
-    return start_of(other) > start_of(kernel.loops[repeat.extra]) && start_of(other) < &repeat;
+    const std::uint32_t start = kernel.start_of(other);
+    return start > kernel.start_of(kernel.loops[repeat.extra]) && &kernel.code[start] < &repeat;
   };
   return std::ranges::any_of(kernel.loops, is_inside) ? 8 : 32;
 }

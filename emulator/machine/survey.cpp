@@ -100,7 +100,7 @@ bool survey_access(Wave& wave, const Instruction& instruction, const Target& tar
 bool has_surveyed_enough(Wave& wave, const Instruction& repeat) {
   const Kernel& kernel = wave.grid->kernel;
   const Loop& loop = kernel.loops[repeat.extra];
-  const Instruction* start = &kernel.code[kernel.edges[loop.edge].target];
+  const Instruction* start = &kernel.code[kernel.start_of(loop)];
   wave.surveyed.effort += 1 + (&repeat - start) * effort_of_an_instruction;
   // A loop that is unrolled in full is short, and the accesses after it matter too.
   return loop.unrolling.turns != 0 && wave.surveyed.effort > wave.grid->survey.effort_a_wave;
