@@ -67,13 +67,33 @@ std::optional<unsigned> flat_turns(const llvm::Loop& loop) {
   return {};
 }
 
+bool has_few_turns(const llvm::Loop& loop, const Flow& flow, unsigned most);
+
+// Whether it is the number of turns that an earlier, short loop has taken.
+bool counts_few_turns(const llvm::Value* value, const Flow& flow, unsigned most) {
+  using namespace llvm::PatternMatch;
+  const auto* count = llvm::dyn_cast<llvm::PHINode>(value);
+  if (count == nullptr) return false;
+  if (!flow.loops().isLoopHeader(count->getParent())) {
+    return llvm::all_of(count->incoming_values(), [&](const llvm::Value* at_an_exit) {
+      return counts_few_turns(at_an_exit, flow, most);
+    });
+  }
+  const llvm::Loop& loop = *flow.loops().getLoopFor(count->getParent());
+  return match(count->getIncomingValueForBlock(loop.getLoopLatch()),
+               m_Add(m_Specific(count), m_One())) &&
+         llvm::any_of(count->incoming_values(), llvm::IsaPred<llvm::ConstantInt>) &&
+         has_few_turns(loop, flow, most);
+}
+
 // As in `i < min(20, n)` or `i < 20 && i < n`, for a counter that starts at a constant.
-bool limits_the_turns(const llvm::Loop& loop, llvm::Value* condition, unsigned most) {
+bool limits_the_turns(const llvm::Loop& loop, const Flow& flow, llvm::Value* condition,
+                      unsigned most) {
   using namespace llvm::PatternMatch;
   llvm::Value* a = nullptr;
   llvm::Value* b = nullptr;
   if (match(condition, m_LogicalAnd(m_Value(a), m_Value(b))))
-    return limits_the_turns(loop, a, most) || limits_the_turns(loop, b, most);
+    return limits_the_turns(loop, flow, a, most) || limits_the_turns(loop, flow, b, most);
   llvm::ICmpInst::Predicate less{};
   if (!match(condition, m_ICmp(less, m_Value(a), m_Value(b))) || !llvm::ICmpInst::isLT(less))
     return false;
@@ -86,27 +106,33 @@ bool limits_the_turns(const llvm::Loop& loop, llvm::Value* condition, unsigned m
     return constant != nullptr && constant->getValue().ugt(1) && constant->getValue().ule(most);
   };
   // A conditional expression is still a branch here.
-  if (const auto* choice = llvm::dyn_cast<llvm::PHINode>(b))
-    return llvm::any_of(choice->incoming_values(), is_small);
+  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(b)) {
+    return llvm::any_of(phi->incoming_values(), is_small) ||
+           (!loop.contains(phi) && counts_few_turns(phi, flow, most));
+  }
   const bool is_signed = llvm::ICmpInst::isSigned(less);
   const llvm::ConstantRange ends = llvm::computeConstantRange(b, is_signed);
   return is_signed ? ends.getSignedMax().sle(most) : ends.getUnsignedMax().ule(most);
 }
 
+bool has_few_turns(const llvm::Loop& loop, const Flow& flow, unsigned most) {
+  const auto* test = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
+  return loop.isInnermost() && test != nullptr && loop.isLoopExiting(loop.getHeader()) &&
+         limits_the_turns(loop, flow, test->getCondition(), most);
+}
+
 // If it is asked to, or a local array might then stay in registers, the compiler writes out as many
 // turns as a loop can have, with a way out after each.
-bool is_flat_with_exits(const llvm::Loop& loop) {
+bool is_flat_with_exits(const llvm::Loop& loop, const Flow& flow) {
   const bool indexes_an_array = llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
     return llvm::any_of(*block, [&](const llvm::Instruction& instruction) {
       const llvm::Value* address = llvm::getLoadStorePointerOperand(&instruction);
       return address != nullptr && is_local(address) && !is_fixed_in(loop, address);
     });
   });
-  const auto* test = llvm::dyn_cast<llvm::BranchInst>(loop.getHeader()->getTerminator());
-  return (indexes_an_array || is_asked_to_unroll(loop)) && loop.isInnermost() && test != nullptr &&
-         loop.isLoopExiting(loop.getHeader()) &&
-         limits_the_turns(loop, test->getCondition(),
-                          indexes_an_array ? most_flat_turns_for_an_array : most_flat_turns);
+  return (indexes_an_array || is_asked_to_unroll(loop)) &&
+         has_few_turns(loop, flow,
+                       indexes_an_array ? most_flat_turns_for_an_array : most_flat_turns);
 }
 
 // The most turns that the comparisons of a counter allow. A product hides their number from the
@@ -266,7 +292,7 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
     return {
         .turns = flat_turns_in_flight(loop, flow, *turns), .is_unrolled = true, .is_flat = true};
   }
-  if (!asked && is_flat_with_exits(loop)) return {.is_unrolled = true, .is_flat = true};
+  if (!asked && is_flat_with_exits(loop, flow)) return {.is_unrolled = true, .is_flat = true};
   // Unrolling for an unknown number of turns would put such a call under a new condition.
   if (calls_any(loop, {"shuffle", "ballot", "match", "reduce", "sync_wave"})) return {};
   int turns = 1;

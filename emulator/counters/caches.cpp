@@ -11,10 +11,16 @@ namespace kstudy::emulator {
 L1Cache::Line& L1Cache::line_of(std::uintptr_t address, const Asker& asker) {
   const std::uintptr_t number = address / line_bytes;
   Line& line = lines_[number * 0x9e3779b97f4a7c15 >> (64 - index_bits)];
-  if (line.last.block == asker.block && line.number == number) return line;
-  if (std::exchange(block_, asker.block) != asker.block) lines_of_block_ = 0;
-  most_lines_ = std::max(most_lines_, ++lines_of_block_);
-  return line = {asker, number};
+  if (line.last.block != asker.block || line.number != number) {
+    if (std::exchange(block_, asker.block) != asker.block) lines_of_block_ = 0;
+    most_lines_ = std::max(most_lines_, ++lines_of_block_);
+    ++lines_of_blocks_;
+    line = {asker, number};
+  }
+  const std::uint32_t wave = 1U << asker.wave;
+  if ((line.waves & wave) == 0) ++lines_of_waves_;
+  line.waves |= wave;
+  return line;
 }
 
 L1Cache::Misses L1Cache::read(std::span<const LaneAddress> lanes, const Asker& asker) {
@@ -26,7 +32,8 @@ L1Cache::Misses L1Cache::read(std::span<const LaneAddress> lanes, const Asker& a
          lanes = lanes.subspan(1))
       wanted |= 1U << (lanes.front().address % line_bytes / sector_bytes);
     // Waves that run in turn here would share a line at once on a GPU.
-    const double between = line.last.wave == asker.wave ? asker.progress - line.last.progress : 0;
+    const double asked = line.last.wave == asker.wave ? asker.progress - line.last.progress : 0;
+    const double between = asked * lines_of_blocks_ / lines_of_waves_;
     const double evicted = figures::l1_line_is_lost(between * line_bytes / figures::l1_bytes);
     const unsigned fresh = wanted & ~line.sectors;
     const unsigned partners = (line.sectors & 0b0101) << 1 | (line.sectors & 0b1010) >> 1;

@@ -37,7 +37,9 @@ class L1Cache {
   struct Line {
     Asker last{};
     std::uintptr_t number = 0;
-    unsigned sectors = 0;  // a bit for each
+    // With a bit for each.
+    unsigned sectors = 0;
+    std::uint32_t waves = 0;
   };
   Line& line_of(std::uintptr_t address, const Asker& asker);
 
@@ -45,6 +47,9 @@ class L1Cache {
   std::uint64_t block_ = 0;
   unsigned lines_of_block_ = 0;
   unsigned most_lines_ = 0;
+  // Waves that share a line need room for it only once.
+  double lines_of_blocks_ = 0;
+  double lines_of_waves_ = 0;
 };
 
 // What reaches the L2 cache for one buffer.

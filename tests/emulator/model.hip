@@ -195,6 +195,33 @@ __global__ void add_at_most_20(Problem p) {
   p.out[threadIdx.x] = sum;
 }
 
+// nvcc knows that the count is at most 20, and its value in each turn unless it depends on the
+// data.
+template <bool Filters>
+__global__ void add_as_counted(Problem p) {
+  float sum = 0;
+  for (int first = threadIdx.x; first < 64000; first += 20 * 32) {
+    float held[20];
+    int count = 0;
+    for (int k = 0; k < 20; ++k) {
+      if (first + k >= static_cast<int>(p.rows)) break;
+      const float value = p.in[first + k * 32];
+      if (!Filters || value < 100) held[count++] = value;
+    }
+    for (int k = 0; k < count; ++k) sum += held[k];
+  }
+  p.out[threadIdx.x] = sum;
+}
+
+// A block's waves go along the same 32 rows together, each with a sector of its own in every line.
+__global__ void share_lines(Problem p) {
+  const int row = blockIdx.x * 32 + threadIdx.x % 32, wave = threadIdx.x / 32;
+  float sum = 0;
+#pragma unroll 1
+  for (int k = 0; k < 8; ++k) sum += p.in[row * 32 + wave * 8 + k];
+  if (sum > 100) p.out[row] = sum;
+}
+
 // On zeros, or on one value over and over, no thread would store.
 __global__ void store_if_rising(Problem p) {
   const std::size_t i = blockIdx.x * 256 + threadIdx.x, half = p.rows * p.cols / 2;
@@ -344,6 +371,9 @@ VARIANT(lanes_out_of_order, tally_lanes<<<p.rows / 8, 256>>>(gpu.scratch<float>(
 VARIANT(sixteen_doubles, tally_doubles<<<p.rows / 128, 512>>>(gpu.scratch<double>(16), 16));
 VARIANT(held_in_registers, add_at_most_20<false><<<1, 32>>>(p));
 VARIANT(held_in_memory, add_at_most_20<true><<<1, 32>>>(p));
+VARIANT(counted, add_as_counted<false><<<1, 32>>>(p));
+VARIANT(filtered, add_as_counted<true><<<1, 32>>>(p));
+VARIANT(shared_lines, share_lines<<<p.rows / 32, 128>>>(p));
 VARIANT(rising, store_if_rising<<<p.rows / 16, 256>>>(p));
 VARIANT(one_busy_block, add_pages<<<36, 512>>>(p));
 VARIANT(segments, tally_segments<<<1024, 448>>>(gpu.scratch<double>(40000), 60000000));

@@ -147,10 +147,19 @@ def test_no_load_moves_across_a_break(results):
     assert cost(results["with_a_break"]) - cost(results["without_a_break"]) > 48 * 0.35
 
 
-def test_a_way_out_after_each_turn_holds_up_only_a_turn_that_needs_its_load(results):
+@pytest.mark.parametrize(
+    ("slow", "fast"), [("held_in_memory", "held_in_registers"), ("filtered", "counted")]
+)
+def test_a_way_out_after_each_turn_holds_up_only_a_turn_that_needs_its_load(results, slow, fast):
     trips = 100 * 20 * 0.356  # in microseconds, if each load waits for the one before
-    assert cost(results["held_in_memory"]) > trips
-    assert cost(results["held_in_registers"]) < trips / 4
+    assert cost(results[slow]) > trips
+    assert cost(results[fast]) < trips / 4
+
+
+def test_a_line_that_waves_share_takes_room_in_the_l1_cache_once(results):
+    limits = {limit["limit"]: limit for limit in results["shared_lines"]["counters"]["bottlenecks"]}
+    each_sector_once = BYTES / 32 * 0.505e-3 / 66  # in microseconds, by the units that fill it
+    assert limits["l2_cache"]["modelled_us"] < 1.5 * each_sector_once
 
 
 def test_a_sample_reads_floats_that_differ(results):
