@@ -149,7 +149,7 @@ L1Cache::Misses KernelTally::pass_caches(const WaveTally& wave, const AddressedR
                              progress * std::ceil(resident / occupancy.compute_units)};
   L1Cache::Misses misses{1.0 * cost.lines, 1.0 * cost.sectors, cost.lines, cost.sectors, true};
   if (stores || request.manner != Manner::plain) {
-    l1_.bypass(lanes, asker);
+    l1_.bypass(cost.sorted, asker);
   } else {
     misses = l1_.read(lanes, asker);
   }

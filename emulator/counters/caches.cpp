@@ -14,12 +14,10 @@ L1Cache::Line& L1Cache::line_of(std::uintptr_t address, const Asker& asker) {
   if (line.last.block != asker.block || line.number != number) {
     if (std::exchange(block_, asker.block) != asker.block) lines_of_block_ = 0;
     most_lines_ = std::max(most_lines_, ++lines_of_block_);
-    ++lines_of_blocks_;
-    line = {asker, number};
+    line = {asker, number, asker.wave};
   }
-  const std::uint32_t wave = 1U << asker.wave;
-  if ((line.waves & wave) == 0) ++lines_of_waves_;
-  line.waves |= wave;
+  ++lines_asked_;
+  if (line.first_wave == asker.wave) ++asked_by_first_waves_;
   return line;
 }
 
@@ -33,7 +31,7 @@ L1Cache::Misses L1Cache::read(std::span<const LaneAddress> lanes, const Asker& a
       wanted |= 1U << (lanes.front().address % line_bytes / sector_bytes);
     // Waves that run in turn here would share a line at once on a GPU.
     const double asked = line.last.wave == asker.wave ? asker.progress - line.last.progress : 0;
-    const double between = asked * lines_of_blocks_ / lines_of_waves_;
+    const double between = asked * asked_by_first_waves_ / lines_asked_;
     const double evicted = figures::l1_line_is_lost(between * line_bytes / figures::l1_bytes);
     const unsigned fresh = wanted & ~line.sectors;
     const unsigned partners = (line.sectors & 0b0101) << 1 | (line.sectors & 0b1010) >> 1;
@@ -48,8 +46,11 @@ L1Cache::Misses L1Cache::read(std::span<const LaneAddress> lanes, const Asker& a
   return misses;
 }
 
-void L1Cache::bypass(std::span<const LaneAddress> lanes, const Asker& asker) {
-  for (const LaneAddress& lane : lanes) line_of(lane.address, asker);
+void L1Cache::bypass(const SortedAddresses& addresses, const Asker& asker) {
+  std::uintptr_t last = 0;
+  for (const std::uintptr_t address : addresses) {
+    if (address / line_bytes != last) last = line_of(address, asker).number;
+  }
 }
 
 // Blocks that run together ask for a sector at much the same time, so a few readings prove nothing.

@@ -28,7 +28,7 @@ class L1Cache {
   };
   Misses read(std::span<const LaneAddress> lanes, const Asker& asker);
   // For stores and uncached loads, whose lines only count towards the block's.
-  void bypass(std::span<const LaneAddress> lanes, const Asker& asker);
+  void bypass(const SortedAddresses& addresses, const Asker& asker);
   // The most distinct lines that a block has accessed.
   double lines_a_block() const { return most_lines_; }
 
@@ -37,9 +37,8 @@ class L1Cache {
   struct Line {
     Asker last{};
     std::uintptr_t number = 0;
-    // With a bit for each.
-    unsigned sectors = 0;
-    std::uint32_t waves = 0;
+    unsigned first_wave = 0;
+    unsigned sectors = 0;  // a bit for each
   };
   Line& line_of(std::uintptr_t address, const Asker& asker);
 
@@ -47,9 +46,9 @@ class L1Cache {
   std::uint64_t block_ = 0;
   unsigned lines_of_block_ = 0;
   unsigned most_lines_ = 0;
-  // Waves that share a line need room for it only once.
-  double lines_of_blocks_ = 0;
-  double lines_of_waves_ = 0;
+  // A line needs room only once, however many of a block's waves ask for it.
+  double lines_asked_ = 0;
+  double asked_by_first_waves_ = 0;
 };
 
 // What reaches the L2 cache for one buffer.
