@@ -43,12 +43,13 @@ bool is_hash_step(const Code& instruction) {
          });
 }
 
-// x - y / n * n is a remainder, and hi << 32 | lo undoes a split. Each is right although a part
-// wraps.
+// x - y / n * n is a remainder, unsigned(x) - unsigned(y) a short distance, and hi << 32 | lo
+// undoes a split. Each is right although a part wraps.
 bool mends_a_wrap(const Code& instruction) {
   using namespace llvm::PatternMatch;
   const auto quotient = m_TruncOrSelf(m_IDiv(m_Value(), m_Value()));
   return match(&instruction, m_Sub(m_Trunc(m_Value()), m_c_Mul(quotient, m_Value()))) ||
+         match(&instruction, m_Sub(m_Trunc(m_Value()), m_Trunc(m_Value()))) ||
          match(&instruction, m_c_BinOp(m_Shl(m_Value(), m_SpecificInt(32)), m_ZExt(m_Value())));
 }
 

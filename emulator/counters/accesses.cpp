@@ -59,7 +59,7 @@ void KernelTally::count_access(const WaveTally& wave, const AddressedRequest& ac
   count_lanes(request.place, count, wave.parts());
   if (request.use == Use::update) place.counts.atomics += count * wave.parts();
   if (access.space == Space::shared) return count_shared(wave, request, lanes);
-  place.buffer = access.buffer;
+  if (std::exchange(place.buffer, access.buffer) != access.buffer) buffers_.insert(access.buffer);
   request.use == Use::read ? count_load(wave, access, lanes) : count_write(wave, access, lanes);
 }
 
@@ -153,7 +153,7 @@ L1Cache::Misses KernelTally::pass_caches(const WaveTally& wave, const AddressedR
   } else {
     misses = l1_.read(lanes, asker);
   }
-  access.buffer->used += cost.addresses * request.bytes * wave.weight();
+  access.buffer->used[stores ? 1 : 0] += cost.addresses * request.bytes * wave.weight();
   access.buffer->sweeps.add(
       lanes, cost,
       {.stretch = wave.block.number - wave.block.serial,
@@ -211,6 +211,8 @@ void KernelTally::count_load(const WaveTally& wave, const AddressedRequest& acce
     trips_ += wave.weight();
     place.blame[Limit::load_latency] += latency * wave.weight();
     demand_.load_waits += latency * wave.weight() / occupancy.block_waves();
+  } else if (latency < figures::l2_latency) {
+    place.blame[Limit::serial_steps] += latency * wave.weight();
   }
 }
 

@@ -58,8 +58,8 @@ struct BufferTraffic {
   double seen = 0;  // by earlier kernels
   double read = 0;  // by the running kernel, counting each byte as often as it is asked for
   double written = 0;
-  double used = 0;     // what its lanes wanted of that, or got from the L1 cache
-  double repeats = 1;  // how many times the sample's sweeps stand for
+  std::array<double, 2> used{};  // what its lanes wanted to load and to store
+  double repeats = 1;            // how many times the sample's sweeps stand for
   Sweeps sweeps{};
 
   bool is_cached() const;

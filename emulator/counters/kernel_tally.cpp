@@ -1,7 +1,6 @@
 #include "emulator/counters/kernel_tally.hpp"
 
 #include <algorithm>
-#include <set>
 
 namespace kstudy::emulator {
 
@@ -115,16 +114,15 @@ void KernelTally::end_phase(BlockTally& block) {
 // The blocks are taken to share the work evenly, and to use all of their largest buffer.
 void KernelTally::complete() {
   if (!is_incomplete_ && !atomics_.has_work_queue()) return;
-  std::set<BufferTraffic*> buffers;
   const BufferTraffic* largest = &local_;
-  for (const PlaceTally& place : places) {
-    if (place.buffer == nullptr) continue;
-    buffers.insert(place.buffer);
-    if (place.buffer->size > largest->size) largest = place.buffer;
+  for (const BufferTraffic* buffer : buffers_) {
+    if (buffer->size > largest->size) largest = buffer;
   }
-  const double factor = std::max(1.0, largest->size / std::max(largest->used, 1.0));
+  const double factor =
+      std::max(1.0, largest->size / std::max(std::ranges::max(largest->used), 1.0));
   const auto scale = [&](auto&... figures) { ((figures *= factor), ...); };
-  for (BufferTraffic* buffer : buffers) scale(buffer->read, buffer->written, buffer->repeats);
+  scale(local_.read);
+  for (BufferTraffic* buffer : buffers_) scale(buffer->read, buffer->written, buffer->repeats);
   for (PlaceTally& place : places) {
     for_each_count(place.counts, [&](const char*, auto& count) { scale(count); });
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <set>
 #include <span>
 #include <unordered_map>
 
@@ -99,6 +100,7 @@ class KernelTally {
   L1Cache l1_;
   Atomics atomics_;
   std::uintptr_t last_stored_sector_ = 0;  // unless a load has come since
+  std::set<BufferTraffic*> buffers_;       // in global memory, that it has accessed
   BufferTraffic local_{"local memory"};
   std::vector<bool> is_in_local_memory_;  // by local array
   std::uint64_t blocks_begun_ = 0;

@@ -21,6 +21,7 @@ struct Limits {
   unsigned compute_units = 4;  // few, so that persistent grids stay small
   // Until a program asks how many there are, its grids may count on as many as a real GPU has.
   unsigned assumed_compute_units = 0;
+  bool has_told_its_units = false;
 
   // What a kernel can opt in to.
   std::size_t shared_bytes() const { return std::size_t{wave_size == 32 ? 227U : 64U} * 1024; }
@@ -33,7 +34,7 @@ struct Limits {
   }
 
   unsigned units_for_resident_blocks() const {
-    return std::max(compute_units, assumed_compute_units);
+    return std::max(compute_units, has_told_its_units ? 0 : assumed_compute_units);
   }
 };
 

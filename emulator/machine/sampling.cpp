@@ -20,19 +20,47 @@ std::int64_t widened(std::uint64_t value, unsigned bits, bool is_signed) {
   return is_signed ? top >> (64 - bits) : static_cast<std::int64_t>(value);
 }
 
+// Between the two sides of the comparison that ends the loop.
+std::uint64_t gap_of(Wave& wave, const Instruction& repeat, unsigned lane) {
+  const auto side = [&](Operand operand) {
+    return static_cast<std::uint64_t>(
+        widened(wave.values(operand)[lane], repeat.bits, repeat.detail != 0));
+  };
+  const std::uint64_t gap = side(repeat.a) - side(repeat.b);
+  return static_cast<std::int64_t>(gap) < 0 ? 0 - gap : gap;
+}
+
+void note_span(Wave& wave, const Instruction& repeat) {
+  LoopSpan& span = wave.grid->loop_spans[repeat.extra];
+  if (span.step != 0) return;
+  const std::uint64_t gap = gap_of(wave, repeat, first_lane(wave.active));
+  span = span.gap > gap ? LoopSpan{span.gap, span.gap - gap} : LoopSpan{gap};
+}
+
+// Where faults gather. A loop whose step is a multiple of one of the grid's sides is taken to
+// stride along that side, so it ends in the block that holds the rest of its way.
+std::vector<std::uint64_t> edge_blocks(const Grid& grid) {
+  const std::uint64_t x = grid.launch.grid[0], y = grid.launch.grid[1], last = grid.blocks - 1;
+  std::vector<std::uint64_t> blocks{0, x - 1, x * y - x, grid.blocks - x * y, last};
+  using Side = std::pair<std::uint64_t, std::uint64_t>;  // its blocks, and their distance
+  for (const auto& [loop, span] : grid.loop_spans) {
+    for (const auto& [length, pitch] : {Side{grid.blocks, 1}, Side{x, 1}, Side{y, x}}) {
+      if (span.step == 0 || span.step % length != 0) continue;
+      // The last index inside the loop, and the first one past it.
+      for (const std::uint64_t way : {span.gap - 1, span.gap})
+        blocks.push_back(last - (length - 1 - way % span.step / (span.step / length)) * pitch);
+    }
+  }
+  return blocks;
+}
+
 // The fewest turns that any active lane has left, by how the two sides of the comparison close in.
 std::uint64_t turns_left(Wave& wave, const Instruction& repeat, LoopSkip& skip) {
   const bool knows_last_turn = skip.lanes == wave.active;
   skip.lanes = wave.active;
   std::uint64_t fewest = UINT64_MAX;
   for (const unsigned lane : EachLane(wave.active)) {
-    const auto side = [&](Operand operand) {
-      return static_cast<std::uint64_t>(
-          widened(wave.values(operand)[lane], repeat.bits, repeat.detail != 0));
-    };
-    const auto signed_gap = static_cast<std::int64_t>(side(repeat.a) - side(repeat.b));
-    const std::uint64_t gap =
-        signed_gap < 0 ? 0 - static_cast<std::uint64_t>(signed_gap) : signed_gap;
+    const std::uint64_t gap = gap_of(wave, repeat, lane);
     const std::uint64_t step = skip.gaps[lane] - gap;
     const bool steady = knows_last_turn && gap < skip.gaps[lane] && step == skip.steps[lane];
     fewest = std::min(fewest, steady ? gap / step : 0);
@@ -51,20 +79,31 @@ std::uint64_t turns_to_weigh(const Kernel& kernel, const Instruction& repeat) {
   return std::ranges::any_of(kernel.loops, is_inside) ? 8 : 32;
 }
 
+std::int64_t step_of(Wave& wave, const Move& move, unsigned lane) {
+  return widened(wave.values(move.from)[lane] - wave.values(move.to)[lane], move.bits, true);
+}
+
+// An index that wraps may end the loop early instead of making a bad address, so it is followed to
+// each lane's last turn.
+void check_last_index(Wave& wave, const Counter& counter, const LoopSkip& skip) {
+  if (counter.wraps_at == 0 || !wave.grid->has_huge_buffer) return;
+  const Move& move = wave.grid->kernel.moves[counter.move];
+  for (const unsigned lane : EachLane(wave.active)) {
+    const std::uint64_t now = wave.values(move.to)[lane];
+    const std::int64_t step = step_of(wave, move, lane);
+    const std::uint64_t last = now + step * ((skip.gaps[lane] - 1) / skip.steps[lane]);
+    if (step <= 0 || now >> counter.wraps_at != 0 || last >> counter.wraps_at == 0) continue;
+    wave.abandon(FindingKind::index_overflow, {.place = counter.place}, lane,
+                 fmt::format("counts an index up to {} in 32 bits, where it wraps at 2^{}", last,
+                             counter.wraps_at));
+  }
+}
+
 void advance(Wave& wave, const Counter& counter, std::uint64_t turns) {
-  const Kernel& kernel = wave.grid->kernel;
-  const Move& move = kernel.moves[counter.move];
+  const Move& move = wave.grid->kernel.moves[counter.move];
   for (const unsigned lane : EachLane(wave.active)) {
     std::uint64_t& next = wave.values(move.from)[lane];
-    const std::int64_t step = widened(next - wave.values(move.to)[lane], move.bits, true);
-    const std::uint64_t reached = next + step * turns;
-    if (counter.wraps_at != 0 && step > 0 && next >> counter.wraps_at == 0 &&
-        reached >> counter.wraps_at != 0) {
-      wave.abandon(FindingKind::index_overflow, {.place = counter.place}, lane,
-                   fmt::format("counts an index up to {} in 32 bits, where it wraps at 2^{}",
-                               reached, counter.wraps_at));
-    }
-    next = reached & low_bits(move.bits);
+    next = (next + step_of(wave, move, lane) * turns) & low_bits(move.bits);
   }
 }
 
@@ -77,11 +116,8 @@ std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first) {
   if (rest <= 2 * pairs + 4) {
     for (std::uint64_t block = first; block < grid.blocks; ++block) weights[block] = 1;
   } else {
-    const auto [x, y, z] = grid.launch.grid;
-    const std::uint64_t plane = std::uint64_t{x} * y;
-    for (const std::uint64_t corner : {std::uint64_t{0}, std::uint64_t{x} - 1, plane - x,
-                                       grid.blocks - plane, grid.blocks - 1}) {
-      if (corner >= first) weights[corner] = 1;
+    for (const std::uint64_t block : edge_blocks(grid)) {
+      if (block >= first) weights[block] = 1;
     }
     // One from each stretch, at no fixed stride, which might keep to one column of the grid. All
     // grids are sampled at the same fractions, so a kernel finds the indices that the last has
@@ -106,10 +142,10 @@ void skip_turns(Wave& wave, const Instruction& repeat) {
   const Kernel& kernel = wave.grid->kernel;
   const Loop& loop = kernel.loops[repeat.extra];
   Sampling& sampling = *wave.grid->sampling;
+  if (loop.counters.empty()) return;
+  if (wave.block->order.number == 0 && wave.number == 0) note_span(wave, repeat);
   // All waves must skip a barrier's turns alike, so those change over at a barrier.
-  if (loop.counters.empty() ||
-      !(loop.has_barrier ? wave.block->over_budget : sampling.is_over_budget()))
-    return;
+  if (!(loop.has_barrier ? wave.block->over_budget : sampling.is_over_budget())) return;
 
   LoopSkip& skip = wave.loop_skips[repeat.extra];
   if (skip.weighted_turns != 0) {
@@ -122,6 +158,8 @@ void skip_turns(Wave& wave, const Instruction& repeat) {
     return;
   }
   const std::uint64_t left = turns_left(wave, repeat, skip);
+  if (left == 0) return;
+  for (const Counter& counter : loop.counters) check_last_index(wave, counter, skip);
   if (left < fewest_turns_to_skip) return;
   const std::uint64_t weighted = turns_to_weigh(kernel, repeat);
   if (left < fewest_turns_to_skip + weighted + last_turns) return;

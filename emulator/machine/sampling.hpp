@@ -11,7 +11,8 @@ struct SampledBlock {
   double weight;  // how many blocks it stands for
 };
 
-// In rising order, from `first` on: the last, the grid's corners, and pairs of neighbours between.
+// In rising order, from `first` on: the grid's corners, the blocks in which a grid-stride loop
+// reaches its end, and pairs of neighbours between.
 std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first);
 
 // At the end of a turn, before the loop's variables move on. It may advance the counters so that

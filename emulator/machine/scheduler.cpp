@@ -57,6 +57,13 @@ class Scheduler {
     return true;
   }
 
+  // The first block of a sample would draw all the work from a queue, and touch all its memory.
+  unsigned most_rounds() const {
+    const bool draws_too_much = grid_.tally != nullptr && grid_.tally->has_work_queue() &&
+                                grid_.sampling->is_far_over_budget();
+    return draws_too_much ? 64 : 1U << 16;
+  }
+
   bool run_rounds(Block& block) {
     Device& device = grid_.device;
     block.order.slice = ++device.streams.now;
@@ -78,7 +85,7 @@ class Scheduler {
         release_barrier(block);
       }
       if (pause == Pause::spinning && changes == grid_.changes) return false;
-      if (pause == Pause::out_of_time || rounds == 1U << 16) {
+      if (pause == Pause::out_of_time || rounds >= most_rounds()) {
         out_of_time_ = true;
         return false;
       }

@@ -75,6 +75,12 @@ struct LoopSkip {
   bool is_warm = false;
 };
 
+// How far the grid's first lane had to go in a counted loop, and how far one turn took it.
+struct LoopSpan {
+  std::uint64_t gap = 0;
+  std::uint64_t step = 0;
+};
+
 struct Wrap {
   const Instruction* instruction;
   std::int64_t value;
@@ -225,6 +231,7 @@ struct Grid {
   Races races;
   KernelTally* tally = nullptr;  // while it is counted
   Sampling* sampling;
+  std::map<std::uint32_t, LoopSpan> loop_spans;  // by loop, in a sampled launch
   struct {
     Survey* visits = nullptr;  // while one runs
     std::uint64_t resident_blocks = 0;

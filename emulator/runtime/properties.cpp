@@ -99,7 +99,7 @@ hipError_t hipSetDevice(int device) {
 hipError_t hipGetDeviceProperties(hipDeviceProp_t* properties, int device) {
   return host_call(__func__, [&](Runtime& r) {
     require_device(device);
-    r.device.limits.assumed_compute_units = 0;
+    r.device.limits.has_told_its_units = true;
     answer(properties) = properties_of(r.device.limits);
   });
 }
@@ -114,7 +114,7 @@ hipError_t hipDeviceGetAttribute(int* value, hipDeviceAttribute_t attribute, int
     };
     if (attribute >= values.size()) throw Failure{hipErrorInvalidValue, "got an unknown attribute"};
     if (attribute == hipDeviceAttributeMultiprocessorCount)
-      r.device.limits.assumed_compute_units = 0;
+      r.device.limits.has_told_its_units = true;
     answer(value) = values[attribute];
   });
 }

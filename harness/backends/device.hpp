@@ -49,6 +49,7 @@ struct Observation {
   std::vector<Finding> warnings{};  // they fail nothing
   bool completed = true;            // false: the launch was cut short, so its output means nothing
   bool has_gaps = false;            // it was sampled, so its output means nothing either
+  bool asked_for_units = false;     // it asked the runtime for the number of compute units
   std::optional<Counters> counters{};  // the worker fills in `shape` and `bytes_needed`
   std::vector<KernelResources> resources{};
 };

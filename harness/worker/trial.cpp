@@ -65,6 +65,7 @@ Observation Trial::observe(const Arguments& arguments, std::span<const Operand> 
   Observation seen = device_->observe([&] { launch(arguments, units); }, options);
   add(seen.findings);
   warn(seen.warnings);
+  warn_of_kept_units(seen);
   if (result_.resources.empty()) result_.resources = seen.resources;
   if (seen.counters && seen.completed) {
     seen.counters->shape = result_.problem.shape;
@@ -226,6 +227,20 @@ void Trial::warn(const std::vector<Finding>& warnings) {
     (*listener_)(
         Warning{fmt::format("{} {}: {}", result_.study, result_.variant, warning.message)});
   }
+}
+
+// Launches that are not counted see a small device, whose size a static variable may have kept.
+void Trial::warn_of_kept_units(const Observation& seen) {
+  static std::set<std::string> told_of_few;
+  const std::string name = result_.study + " " + result_.variant;
+  if (seen.asked_for_units && !seen.counters) told_of_few.insert(name);
+  if (seen.asked_for_units || !seen.counters || !seen.counters->predicts_a_time() ||
+      seen.counters->bottlenecks[0].limit != Limit::small_grid || told_of_few.erase(name) == 0)
+    return;
+  (*listener_)(Warning{fmt::format(
+      "{} seems to keep the {} compute units of an earlier launch, so its modelled time may be far "
+      "too long; size its grid by gpu.compute_units, or ask in every launch",
+      name, compute_units_)});
 }
 
 void Trial::add_note(const std::string& text) {

@@ -50,6 +50,7 @@ class Trial {
                const std::function<void()>& launch_and_check);
   Observation observe(const Arguments& arguments, std::span<const Operand> operands,
                       const LaunchOptions& options);
+  void warn_of_kept_units(const Observation& seen);
   void launch(const Arguments& arguments, int compute_units);
   void check_output(Workspace& workspace);
   void add(const std::vector<Finding>& findings);

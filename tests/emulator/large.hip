@@ -29,6 +29,29 @@ __global__ void copy_with_stride(Byte* out, const Byte* in, std::size_t count) {
     out[i] = in[i];
 }
 
+// Only the few threads that reach the end go wrong, and they are in no corner of the grid.
+__global__ void stride_one_too_far(Byte* out, std::size_t count) {
+  for (std::size_t i = blockIdx.x * 256 + threadIdx.x; i <= count; i += gridDim.x * 256) out[i] = 0;
+}
+
+__global__ void rows_one_too_far(Byte* out, std::size_t cols) {
+  for (std::size_t i = blockIdx.x * 32 + threadIdx.x; i <= cols; i += gridDim.x * 32)
+    out[blockIdx.y * cols + i] = 0;
+}
+
+// As a negative number the index ends the loop, and makes no bad address.
+__global__ void stride_by_int(Byte* out, std::size_t count) {
+  const unsigned stride = gridDim.x * 256;
+  for (int i = blockIdx.x * 256 + threadIdx.x; i < count; i += stride) out[i] = 0;  // wraps
+}
+
+__global__ void stride_and_narrow(Byte* out, std::size_t count) {
+  for (std::size_t i = blockIdx.x * 256 + threadIdx.x; i < count; i += gridDim.x * 256) {
+    const auto narrow = static_cast<unsigned>(i);  // wraps
+    out[narrow] = 0;
+  }
+}
+
 __global__ void hash(Byte* out, const Byte* in, std::size_t count) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = in[(i * 2654435761U + 12345) % count] + in[i * 40503U * 40503U >> 4];
@@ -39,6 +62,7 @@ __global__ void mended_wraps(Byte* out, std::size_t cols) {
   const auto row = static_cast<unsigned>(i / cols);
   const unsigned col = static_cast<unsigned>(i) - row * static_cast<unsigned>(cols);
   out[row * cols + col] = out[(i >> 32 << 32) + static_cast<unsigned>(i)];
+  out[i + (static_cast<unsigned>(i + 32) - static_cast<unsigned>(i))] = 0;
 }
 
 __global__ void one_row_too_many(Byte* out, std::size_t cols) {
@@ -66,6 +90,18 @@ void short_count(const Problem& p, kstudy::Gpu&) {
   copy_with_stride<<<64, 256>>>(p.out, p.in, static_cast<unsigned>(p.rows * p.cols));
 }
 void last_block(const Problem& p, kstudy::Gpu&) { one_row_too_many<<<p.rows, 1>>>(p.out, p.cols); }
+void strided_end(const Problem& p, kstudy::Gpu&) {
+  stride_one_too_far<<<1000, 256>>>(p.out, p.rows * p.cols);
+}
+void last_row_end(const Problem& p, kstudy::Gpu&) {
+  rows_one_too_far<<<dim3(101, p.rows / 64), 32>>>(p.out, p.cols * 64);
+}
+void int_counter(const Problem& p, kstudy::Gpu&) {
+  stride_by_int<<<1000, 256>>>(p.out, (std::size_t{1} << 31) + 11);
+}
+void narrowed(const Problem& p, kstudy::Gpu&) {
+  stride_and_narrow<<<1000, 256>>>(p.out, (std::size_t{1} << 32) + 15);
+}
 void by_data(const Problem& p, kstudy::Gpu&) {
   trusts_its_data<<<p.rows, 1>>>(p.out, p.in, p.cols);
 }
@@ -83,5 +119,9 @@ KSTUDY_VARIANT(transpose, hashed, hashed, "Hashes that wrap on purpose");
 KSTUDY_VARIANT(transpose, mended, mended, "Wraps that cancel out");
 KSTUDY_VARIANT(transpose, short_count, short_count, "A count in 32 bits");
 KSTUDY_VARIANT(transpose, last_block, last_block, "The last block writes past the end");
+KSTUDY_VARIANT(transpose, strided_end, strided_end, "A grid-stride loop writes past the end");
+KSTUDY_VARIANT(transpose, last_row_end, last_row_end, "The same along each row of the grid");
+KSTUDY_VARIANT(transpose, int_counter, int_counter, "An int that wraps in its last turn");
+KSTUDY_VARIANT(transpose, narrowed, narrowed, "An index that loses a bit in its last turn");
 KSTUDY_VARIANT(transpose, by_data, by_data, "An index that only true data keeps in range");
 KSTUDY_VARIANT(transpose, by_device, by_device, "A grid as large as the device");

@@ -8,7 +8,7 @@ import pytest
 
 ROWS, COLS = 65600, 65536  # the last rows start past 2^32
 NAMES = "unsigned_product int_product unsigned_counter hashed last_block by_data by_device".split()
-NAMES += ["mended", "short_count"]
+NAMES += ["mended", "short_count", "strided_end", "last_row_end", "int_counter", "narrowed"]
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +25,14 @@ def results(report):
 
 
 @pytest.mark.parametrize(
-    ("name", "limit"), [("unsigned_product", 32), ("int_product", 31), ("unsigned_counter", 32)]
+    ("name", "limit"),
+    [
+        ("unsigned_product", 32),
+        ("int_product", 31),
+        ("unsigned_counter", 32),
+        ("int_counter", 31),
+        ("narrowed", 32),
+    ],
 )
 def test_an_index_that_wraps_is_named_with_its_line(results, name, limit):
     (finding,) = results[name]["findings"]
@@ -37,6 +44,18 @@ def test_an_index_that_wraps_is_named_with_its_line(results, name, limit):
 def test_the_last_block_is_in_the_sample(results):
     (finding,) = results["last_block"]["findings"]
     assert (finding["kind"], finding["sites"][0]["block"]) == ("out_of_bounds", [ROWS - 1, 0, 0])
+
+
+@pytest.mark.parametrize(
+    ("name", "block"),
+    [
+        ("strided_end", [ROWS * COLS // 256 % 1000, 0, 0]),
+        ("last_row_end", [COLS * 64 // 32 % 101, ROWS // 64 - 1, 0]),
+    ],
+)
+def test_the_block_in_which_a_grid_stride_loop_ends_is_in_the_sample(results, name, block):
+    (finding,) = results[name]["findings"]
+    assert (finding["kind"], finding["sites"][0]["block"]) == ("out_of_bounds", block)
 
 
 @pytest.mark.parametrize("name", ["hashed", "mended", "by_data", "by_device"])
@@ -116,3 +135,51 @@ KSTUDY_VARIANT(transpose, odd, odd, "stores for odd bytes");
     results = kstudy.run("transpose", *flags, "--with", source, "--variant", "odd")["results"]
     (counters,) = [result["counters"] for result in results if result["variant"] == "odd"]
     assert counters["idle_lanes"] == pytest.approx(2**19, rel=0.1)
+
+
+def test_a_kept_number_of_compute_units_is_a_warning(kstudy):
+    (kstudy.folder / "units.hip").write_text("""#include <kstudy/transpose.hpp>
+using P = kstudy::Transpose<float>;
+__global__ void move(P p) {
+  for (size_t i = blockIdx.x * 256 + threadIdx.x; i < p.rows * p.cols; i += gridDim.x * 256)
+    p.out[i] = p.in[i % p.rows * p.cols + i / p.rows];
+}
+int ask() {
+  int units = 0;
+  kstudy::check(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, 0));
+  return units;
+}
+void keeps(const P& p, kstudy::Gpu&) { static const int units = ask(); move<<<units, 256>>>(p); }
+void asks(const P& p, kstudy::Gpu&) { move<<<ask(), 256>>>(p); }
+void fixed(const P& p, kstudy::Gpu&) { move<<<4, 256>>>(p); }
+KSTUDY_VARIANT(transpose, keeps, keeps, "asks once");
+KSTUDY_VARIANT(transpose, asks, asks, "asks in every launch");
+KSTUDY_VARIANT(transpose, fixed, fixed, "never asks");
+""")
+    flags = ["--backend", "cpu", "--shape", "256x256", "--with", "units.hip"]
+    flags += [word for name in ("keeps", "asks", "fixed") for word in ("--variant", name)]
+    (warning,) = kstudy.run("transpose", *flags)["warnings"]
+    assert warning.startswith("transpose keeps seems to keep the 4 compute units")
+
+
+def test_a_work_queue_moves_all_its_bytes_although_it_is_cut_short(kstudy):
+    (kstudy.folder / "queue.hip").write_text("""#include <kstudy/saxpy.hpp>
+using P = kstudy::Saxpy<float>;
+#define STEP(i) p.y[i] += p.a * p.x[i]
+__global__ void draw(P p, unsigned* tickets) {
+  __shared__ size_t first;
+  for (;;) {
+    if (threadIdx.x == 0) first = atomicAdd(tickets, 1) * size_t{4096};
+    __syncthreads();
+    if (first >= p.count) return;
+    for (size_t i = first + threadIdx.x; i < first + 4096; i += 256) STEP(i);
+    __syncthreads();
+  }
+}
+void queue(const P& p, kstudy::Gpu& gpu) { draw<<<1056, 256>>>(p, gpu.scratch<unsigned>(1)); }
+KSTUDY_VARIANT(saxpy, queue, queue, "draws its work");
+""")
+    flags = ["--backend", "cpu", "--shape", 2**30, "--with", "queue.hip", "--variant", "queue"]
+    (result,) = kstudy.run("saxpy", *flags)["results"]
+    limit = result["counters"]["bottlenecks"][0]
+    assert (limit["limit"], limit["figure"]) == ("memory", pytest.approx(12 * 2**30, rel=0.01))

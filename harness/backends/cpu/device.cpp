@@ -34,6 +34,7 @@ class VariantSupervisor final : public Supervisor {
     device_.sampling.reset();
     device_.limits.compute_units =
         options.count ? Limits::modelled_compute_units : Limits{}.compute_units;
+    device_.limits.has_told_its_units = false;
     if (options.count) {
       device_.tally.emplace();
       device_.sampling = {.budget = options.blank ? blank_budget : sample_budget,
@@ -54,7 +55,9 @@ class VariantSupervisor final : public Supervisor {
     const Clock stop = device_.streams.clock_of(0);
     if (!cut_short_) check_end(stop);
 
-    Observation observation{.completed = !cut_short_, .has_gaps = device_.has_gaps()};
+    Observation observation{.completed = !cut_short_,
+                            .has_gaps = device_.has_gaps(),
+                            .asked_for_units = device_.limits.has_told_its_units};
     for (const Found& found : device_.findings.all()) {
       constexpr int most_of_a_kind = 3;
       std::vector<Finding>& list = found.is_warning ? observation.warnings : observation.findings;
