@@ -65,13 +65,7 @@ class Wording {
       case Limit::memory:
         return memory();
       case Limit::host_link:
-        return fmt::format(
-            "the link to the host: {} it for {}{}",
-            it_.blocks == 0 ? "copies hold" : line() + " holds", time_text(it_.us),
-            it_.blocks == 0 && counters_.modelled_cost > 0.8 * it_.us
-                ? ", mostly one way at a time; overlap uploads and downloads, in chunks on several "
-                  "streams"
-                : ", with no direction waiting for the other; keep the data on the device");
+        return host_link();
       case Limit::l2_cache:
         return "the L2 cache: " +
                waste_or(fmt::format(
@@ -162,8 +156,24 @@ class Wording {
     return waste().empty() ? otherwise : waste();
   }
 
+  std::string host_link() const {
+    const std::string time = time_text(it_.us);
+    if (it_.blocks != 0) {
+      return fmt::format(
+          "the link to the host: {} holds it for {}; only fewer bytes would help, as when the data "
+          "stays on the device",
+          line(), time);
+    }
+    // With both directions busy throughout, the run takes half as long as its copies.
+    return fmt::format("the link to the host: uploads and downloads add up to {}, {}", time,
+                       counters_.modelled_cost > 0.6 * it_.us
+                           ? "much of it one way at a time; overlap them, in more chunks on "
+                             "several streams"
+                           : "and overlap as they should; only fewer bytes would help");
+  }
+
   std::string memory() const {
-    const std::string where = it_.blocks == 0 ? "copies" : line() + in_buffer();
+    const std::string where = it_.blocks == 0 ? "copies and memsets" : line() + in_buffer();
     if (counters_.bytes_needed == 0) {
       return fmt::format("memory bandwidth: it moves {}, most at {}; only fewer bytes would help",
                          bytes_text(it_.figure), where);
@@ -172,13 +182,19 @@ class Wording {
       return "memory bandwidth, as it should be: each byte moves once, most at " + where;
     }
     return fmt::format(
-        "memory bandwidth: it moves {}x the bytes that it needs, where 1x is ideal, with the extra "
-        "at {}; {}",
+        "memory bandwidth: past the caches it moves {}x the bytes that it needs, where 1x is "
+        "ideal, with the extra at {}; {}",
         number_text(it_.figure / counters_.bytes_needed), where, fewer_bytes());
   }
 
   const char* fewer_bytes() const {
-    if (!waste().empty()) return "use all of each sector at once, through a tile in shared memory";
+    if (it_.blocks == 0) return "drop those, and let a kernel write each result once, in its place";
+    if (!waste().empty()) {
+      return counters_.total.shared_requests > 0
+                 ? "let a wave move whole sectors, as in tile rows of 128 B that are aligned to 32 "
+                   "B"
+                 : "use all of each sector at once, through a tile in shared memory";
+    }
     if (ideal_percent(counts_.stores) < 95)
       return "align the stores to 32 B, since a sector that is stored in part is fetched too";
     return "keep partial results in registers or shared memory";
@@ -209,7 +225,13 @@ class Wording {
   }
 
   std::string serial_steps() const {
-    if (counts_.atomics > 0) {
+    if (counts_.loads.requests > 0 && counts_.atomics + counts_.shared_requests == 0) {
+      return fmt::format(
+          "serial steps: {} waits for one small load from the L1 cache after another, where a wave "
+          "should load whole lines at once; give all its lanes neighbouring addresses",
+          line());
+    }
+    if (counts_.atomics > 0 && counts_.shuffles == 0) {
       return fmt::format(
           "serial steps: the atomics of {} wait for each other, where one a wave would do; combine "
           "values with shuffles first",

@@ -57,7 +57,11 @@ std::string case_heading(const RankedCase& ranked) {
     return label + (ranked.problem->cache == "cold" ? ", cold cache" : "");
   }
   if (ranked.measure == Measure::none) return label;
-  const auto& counters = ranked.standings.front().result->counters;
+  const auto counted = std::ranges::find_if(ranked.standings, [](const Standing& standing) {
+    return standing.result->counters.has_value();
+  });
+  const auto& counters =
+      (counted == ranked.standings.end() ? ranked.standings.front() : *counted).result->counters;
   const bool elsewhere = counters && counters->shape != ranked.problem->shape;
   return label + (elsewhere ? ", counted on " + shape_text(counters->shape) : "") +
          (counters && counters->predicts_a_time()
@@ -105,18 +109,29 @@ std::vector<std::string> best_configurations(const RankedCase& ranked) {
     const Result& result = *standing.result;
     if (standing.rank == 0 || result.configuration_of.empty()) continue;
     if (!named.insert(result.configuration_of).second) continue;
+    const auto own = std::ranges::find(ranked.standings, result.configuration_of,
+                                       [](const Standing& other) { return other.result->variant; });
+    // A tie that was measured still tells which configuration a variant has picked.
+    const bool modelled = ranked.measure != Measure::time;
+    if (own != ranked.standings.end() && own->rank != 0 &&
+        (own->rank < standing.rank ||
+         (own->rank == standing.rank && modelled && result.macros.empty()))) {
+      lines.push_back(fmt::format("no configuration of {} beats its own launch{}",
+                                  result.configuration_of, modelled ? " in the model" : ""));
+      continue;
+    }
     const auto ties = std::ranges::count_if(ranked.standings, [&](const Standing& other) {
       return other.rank == standing.rank &&
              other.result->configuration_of == result.configuration_of;
     });
-    if (ties > 1 && ranked.measure != Measure::time) {
+    if (ties > 1 && modelled) {
       lines.push_back(
           fmt::format("the model cannot tell {} configurations of {} apart; time them on a GPU",
                       ties, result.configuration_of));
       continue;
     }
     lines.push_back(fmt::format("best configuration of {}{}: {}{}", result.configuration_of,
-                                ranked.measure == Measure::time ? "" : " in the model",
+                                modelled ? " in the model" : "",
                                 result.macros.empty() ? result.variant : macro_flags(result.macros),
                                 ties > 1 ? ", tied with " + counted(ties - 1, "other") : ""));
   }

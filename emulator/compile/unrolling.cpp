@@ -19,6 +19,21 @@ constexpr unsigned most_turns = 16;
 constexpr unsigned predicates = 7;
 
 std::optional<unsigned> flat_turns(const llvm::Loop& loop);
+llvm::Constant* evaluate(const llvm::Loop& loop, llvm::Value* value, const llvm::PHINode& variable,
+                         llvm::Constant* now);
+
+// A range-based loop compares pointers, which stand here as bytes from the start of their array.
+llvm::Constant* offset_in_array(const llvm::Loop& loop, llvm::Value* pointer,
+                                const llvm::PHINode& variable, llvm::Constant* now) {
+  const llvm::DataLayout& layout = variable.getDataLayout();
+  llvm::APInt offset(layout.getIndexTypeSizeInBits(pointer->getType()), 0);
+  llvm::Value* base = pointer->stripAndAccumulateConstantOffsets(layout, offset, true);
+  llvm::Constant* bytes = llvm::ConstantInt::get(pointer->getContext(), offset.sext(64));
+  if (llvm::isa<llvm::AllocaInst, llvm::GlobalVariable>(base)) return bytes;
+  llvm::Constant* start =
+      llvm::isa<llvm::PHINode>(base) ? evaluate(loop, base, variable, now) : nullptr;
+  return start == nullptr ? nullptr : llvm::ConstantExpr::getAdd(start, bytes);
+}
 
 // The value while `variable` is `now`, in the first turn of flat loops around its own. Null if it
 // depends on anything else.
@@ -32,9 +47,13 @@ llvm::Constant* evaluate(const llvm::Loop& loop, llvm::Value* value, const llvm:
     return evaluate(*outer, phi->getIncomingValueForBlock(outer->getLoopPredecessor()), *phi,
                     nullptr);
   }
+  if (phi == nullptr && value->getType()->isPointerTy())
+    return offset_in_array(loop, value, variable, now);
   auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   if (instruction == nullptr) return llvm::dyn_cast<llvm::ConstantInt>(value);
-  if (!llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst>(instruction)) return nullptr;
+  if (!llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::ICmpInst>(instruction) ||
+      llvm::isa<llvm::PtrToIntInst>(instruction))
+    return nullptr;
   llvm::SmallVector<llvm::Constant*> operands;
   for (llvm::Value* operand : instruction->operands()) {
     if (operands.emplace_back(evaluate(loop, operand, variable, now)) == nullptr) return nullptr;

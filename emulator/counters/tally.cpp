@@ -79,7 +79,7 @@ Work Tally::end_kernel() {
     add(buffer.account, bytes, [&] { return describe(running, Limit::memory, &buffer.traffic); });
     all = {all.bytes + bytes, all.written + written, all.fills + fills};
   }
-  // Local memory stands as a buffer of no size, since none of its traffic is needed.
+  // Local memory and copies stand as a buffer of no size, since none of their traffic is needed.
   add(buffers_[nullptr].account, running.local_memory().read,
       [&] { return describe(running, Limit::memory, &running.local_memory()); });
   Prediction prediction = running.predict(all);
@@ -105,6 +105,10 @@ Work Tally::end_kernel() {
 Work Tally::add_transfer(Engine engine, double start_time, double time) {
   const Limit limit = engine == Engine::compute ? Limit::memory : Limit::host_link;
   add(account_of(limit), time, [&] { return Bottleneck{limit}; });
+  if (limit == Limit::memory) {
+    add(buffers_[nullptr].account, time * figures::memory_bytes_per_ns,
+        [&] { return Bottleneck{limit}; });
+  }
   add(account_of(Limit::launches), start_time, [] { return Bottleneck{Limit::launches}; });
   return {engine, start_time + time};
 }

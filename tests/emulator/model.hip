@@ -39,6 +39,23 @@ __global__ void buffered(Problem p, int count) {
   for (int i = 0; i < (Fixed != 0 ? Fixed : count); ++i) p.out[first + i * 256] = held[i];
 }
 
+__global__ void buffered_by_range(Problem p) {
+  float held[32];
+  std::size_t at = blockIdx.x * 32 * 256 + threadIdx.x;
+  for (int i = 0; i < 32; ++i) held[i] = p.in[at + i * 256];
+  for (const float value : held) p.out[(at += 256) - 256] = value;
+}
+
+// One lane of each wave does all its loads.
+__global__ void add_by_first_lanes(Problem p) {
+  float sum = 0;
+  if (threadIdx.x % 32 == 0) {
+    for (std::size_t i = blockIdx.x * 8 + threadIdx.x / 32; i < p.rows * p.cols; i += gridDim.x * 8)
+      sum += p.in[i];
+  }
+  if (threadIdx.x % 32 == 0) atomicAdd(p.out, sum);
+}
+
 template <unsigned Totals, unsigned Stride>
 __global__ void tally(float* totals) {
   if (threadIdx.x % 32 == 0) atomicAdd(totals + blockIdx.x % Totals * Stride, 1.0F);
@@ -337,6 +354,9 @@ VARIANT(waits, plain(p, gpu), kstudy::check(hipDeviceSynchronize()));
 VARIANT(broken_off, copy_until<<<2, 256>>>(p));
 VARIANT(drawn, copy_by_ticket<<<264, 256>>>(p, gpu.scratch<unsigned>(1)));
 VARIANT(in_registers, buffered<32><<<p.rows / 256, 256>>>(p, 32));
+VARIANT(by_range, buffered_by_range<<<p.rows / 256, 256>>>(p));
+VARIANT(first_lanes, add_by_first_lanes<<<1024, 256>>>(p));
+VARIANT(cleared_first, kstudy::check(hipMemsetAsync(p.out, 0, p.rows* p.cols * 4)), plain(p, gpu));
 VARIANT(in_local_memory, buffered<0><<<p.rows / 256, 256>>>(p, 32));
 VARIANT(one_word, tally<1, 1><<<p.rows, 256>>>(gpu.scratch<float>(1)));
 VARIANT(two_sectors, tally<2, 8><<<p.rows, 256>>>(gpu.scratch<float>(16)));

@@ -77,6 +77,16 @@ def test_a_loop_that_a_sample_cuts_short_is_counted_whole(results, name):
 def test_an_array_is_in_local_memory_only_if_a_variable_indexes_it(results):
     assert "local memory: line" in results["in_local_memory"]["explanation"]
     assert "each byte moves once" in results["in_registers"]["explanation"]
+    assert "each byte moves once" in results["by_range"]["explanation"]
+
+
+def test_the_traffic_of_a_memset_is_not_blamed_on_a_kernel(results):
+    assert "1.50x the bytes" in results["cleared_first"]["explanation"]
+    assert "at copies and memsets; drop those" in results["cleared_first"]["explanation"]
+
+
+def test_a_chain_of_loads_from_the_l1_cache_is_blamed_on_their_line(results):
+    assert "waits for one small load from the L1 cache" in results["first_lanes"]["explanation"]
 
 
 # The times of one wave's atomic, measured on a GPU.

@@ -64,6 +64,25 @@ TEST_CASE("extra traffic is blamed on a line and a buffer") {
   CHECK(text == Contains("line 14 (buffer `out`)"));
 }
 
+TEST_CASE("a kernel is not told to do what it does already") {
+  const Bottleneck extra = at_line_14(Limit::memory, 100, 3 * 8192);
+  CHECK(sentence(counted({.stores = strided}, {extra})) == Contains("through a tile"));
+  CHECK(sentence(counted({.stores = strided, .shared_requests = 32}, {extra})) ==
+        Contains("tile rows of 128 B"));
+  CHECK(sentence(counted({.shuffles = 160, .atomics = 32}, {at_line_14(Limit::serial_steps)})) ==
+        Contains("a chain of shuffles"));
+}
+
+TEST_CASE("copies are told to overlap until the run takes about half as long as they do") {
+  const auto taking = [](double us) {
+    Result result = counted({}, {{Limit::host_link, 100}});
+    result.counters->modelled_cost = us;
+    return sentence(result);
+  };
+  CHECK(taking(75) == Contains("in more chunks"));
+  CHECK(taking(53) == Contains("overlap as they should"));
+}
+
 TEST_CASE("behind bare bandwidth, only a limit that is close is named") {
   const auto with_banks = [](double us) {
     Result result = counted(conflicts, {at_line_14(Limit::memory), at_line_14(Limit::banks, us)});

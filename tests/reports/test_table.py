@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from made_up import case, failure, ladder, report, result, save
 
 
@@ -91,6 +93,17 @@ def test_a_sweep_names_no_best_among_modelled_ties(kstudy):
     assert "best configuration of t in the model: t[100]" in sweep(100, 150)
     close = sweep(100, 105, 150)
     assert "best configuration" not in close and "cannot tell 2 configurations of t apart" in close
+
+
+@pytest.mark.parametrize("us", [100, 200])
+def test_a_sweep_names_no_configuration_that_the_variant_itself_matches_or_beats(kstudy, us):
+    text = page(kstudy, [predicted("t", 100), predicted("t[a]", us, configuration_of="t")])
+    assert "no configuration of t beats its own launch in the model" in text
+    assert "best configuration" not in text
+
+
+def test_a_failure_does_not_hide_that_the_others_have_modelled_times(kstudy):
+    assert "as modelled for an H100" in page(kstudy, [failure("a"), predicted("b", 100)])
 
 
 def test_many_cases_stay_a_short_page(kstudy):
