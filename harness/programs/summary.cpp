@@ -11,7 +11,7 @@ namespace {
 std::string remark_on(const Result& kernel) {
   if (!kernel.findings.empty()) return counted(kernel.findings.size(), "finding");
   if (!kernel.counters || kernel.counters->bytes_needed == 0) return "moves no global memory";
-  return kernel.explanation;
+  return kernel.explanation + (kernel.note.empty() ? "" : " (" + kernel.note + ")");
 }
 
 }  // namespace

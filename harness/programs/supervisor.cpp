@@ -61,6 +61,15 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
+// A program runs only once, so it cannot be counted on a device of the model's size.
+std::string note_on_grid(const Counters& counters, const Limits& limits) {
+  if (!limits.has_told_its_units || !counters.predicts_a_time()) return "";
+  const Bottleneck& first = counters.bottlenecks[0];
+  if (first.limit != Limit::small_grid || first.blocks % limits.compute_units != 0) return "";
+  return fmt::format("no fault if the grid is sized by the device, which has {} compute units here",
+                     limits.compute_units);
+}
+
 [[noreturn]] void leave(int status) {
   std::cout.flush();
   std::fflush(nullptr);
@@ -274,6 +283,7 @@ class ProgramSupervisor final : public Supervisor {
       // Nothing says what a program needs, so that is taken to be what it asks for.
       counters.bytes_needed =
           (counters.total.loads.ideal_sectors + counters.total.stores.ideal_sectors) * sector_bytes;
+      result.note = note_on_grid(counters, device_.limits);
     }
     for (std::size_t i = 0; i < shown_.size(); ++i) {
       const Finding finding = with_count(device_.findings.all()[i]);

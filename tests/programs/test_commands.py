@@ -343,3 +343,22 @@ def test_a_damaged_cache_is_built_again(kstudy, monkeypatch):
     for product in products:
         product.write_bytes(product.read_bytes()[:100])
     assert kstudy("check", source).returncode == 0
+
+
+@pytest.mark.parametrize("asks", [0, 1])
+def test_a_small_grid_is_excused_if_the_device_may_have_sized_it(kstudy, asks):
+    source = """__global__ void twice(float* y) {
+          for (int i = blockIdx.x * 256 + threadIdx.x; i < 1 << 20; i += gridDim.x * 256) y[i] *= 2;
+        }
+        int main() {
+          float* y;
+          cudaMalloc(&y, 4 << 20);
+          cudaMemset(y, 0, 4 << 20);
+          int units = 4;
+          if (ASKS) cudaDeviceGetAttribute(&units, cudaDevAttrMultiProcessorCount, 0);
+          twice<<<units * 2, 256>>>(y);
+          return cudaFree(y);
+        }"""
+    summary = kstudy("check", write(kstudy, "main.cu", source), f"-DASKS={asks}").stderr
+    assert "too small a grid" in summary
+    assert ("no fault if the grid is sized by the device" in summary) == bool(asks)
