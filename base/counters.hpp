@@ -111,7 +111,8 @@ struct Bottleneck {
   std::uint64_t blocks = 0;  // of its kernel; 0 for a copy
   std::uint64_t block_threads = 0;
   // For memory the bytes moved, for instructions those of a wave, for occupancy its share of 1, for
-  // load_latency a thread's bytes in flight, and for launches how often the host waits.
+  // load_latency a thread's bytes in flight, for launches how often the host waits, and for
+  // small_grid and block_starts the share of the blocks that find no work.
   double figure = 0;
 };
 

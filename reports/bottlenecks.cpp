@@ -15,6 +15,7 @@ constexpr double wasteful_percent = 60;  // of the ideal; a misaligned row costs
 constexpr double extra_traffic = 1.2;    // times the bytes that the case needs
 constexpr double close_behind = 0.3;     // of the time of the limit that binds
 constexpr double little_to_gain = 1.1;   // times that of the bytes alone
+constexpr double mostly_idle_percent = 70;
 constexpr double launch_us = 3;
 
 // One bottleneck, in the words of its run.
@@ -89,11 +90,15 @@ class Wording {
                                : "a few hundred plain adds would not matter; use fewer blocks, and "
                                  "no lock or swap loop");
       case Limit::block_starts:
+        if (it_.figure > 0.5)
+          return idle_blocks("starting blocks", "launch only as many as the data needs");
         return fmt::format(
             "starting blocks: {} around {} end sooner than new ones can start; give a block 256 "
             "threads and a thread several elements",
             grid(), line());
       case Limit::small_grid:
+        if (it_.figure > 0.5)
+          return idle_blocks("too few busy blocks", "spread the work over them all");
         return fmt::format(
             "too small a grid: with {}, most of the device idles while {} waits; spread the work "
             "over about 1,000 blocks of 256",
@@ -109,7 +114,7 @@ class Wording {
             "memory latency: a thread has {} in flight at {}{}; to have {}, issue more or wider "
             "loads before the first use",
             bytes_text(std::round(it_.figure)), line(), in_buffer(),
-            it_.figure < 16 ? "16 B or more" : "more");
+            std::round(it_.figure) < 16 ? "16 B or more" : "more");
       case Limit::serial_steps:
         return serial_steps();
     }
@@ -153,7 +158,17 @@ class Wording {
   }
 
   std::string waste_or(const std::string& otherwise) const {
-    return waste().empty() ? otherwise : waste();
+    if (!waste().empty()) return waste();
+    if (idle_percent(counts_) < mostly_idle_percent) return otherwise;
+    return fmt::format(
+        "{:.0f}% of the lanes sit out the requests of {}, where none should; avoid the divergence, "
+        "so that a whole wave moves neighbouring addresses at once",
+        idle_percent(counts_), line());
+  }
+
+  std::string idle_blocks(const char* limit, const char* next_step) const {
+    return fmt::format("{}: of {}, {:.0f}% find no work at {}, where none should idle; {}", limit,
+                       grid(), std::floor(100 * it_.figure), line(), next_step);
   }
 
   std::string host_link() const {
@@ -225,7 +240,8 @@ class Wording {
   }
 
   std::string serial_steps() const {
-    if (counts_.loads.requests > 0 && counts_.atomics + counts_.shared_requests == 0) {
+    if (counts_.loads.requests > 0 && counts_.atomics + counts_.shared_requests == 0 &&
+        (idle_percent(counts_) >= mostly_idle_percent || !waste().empty())) {
       return fmt::format(
           "serial steps: {} waits for one small load from the L1 cache after another, where a wave "
           "should load whole lines at once; give all its lanes neighbouring addresses",

@@ -244,16 +244,19 @@ bool uses_its_own_load(const llvm::BasicBlock* block) {
   });
 }
 
-// Such a division calls a routine for its rare cases, and no load moves across the call.
-bool has_a_long_division(const llvm::Loop& loop) {
+// Such a division calls a routine for its rare cases, and no load moves across the call. One in an
+// inner loop is not in the copy for when that has no turn.
+bool has_a_long_division(const llvm::Loop& loop, const Flow& flow) {
   const auto is_long = [&](const llvm::Instruction& instruction) {
     const bool is_wide = instruction.isIntDivRem() && instruction.getType()->isIntegerTy(64);
     return (is_wide || instruction.getOpcode() == llvm::Instruction::FDiv) &&
            !llvm::isa<llvm::Constant>(instruction.getOperand(1)) &&
            !is_fixed_in(loop, &instruction);
   };
-  return llvm::any_of(loop.blocks(),
-                      [&](const llvm::BasicBlock* block) { return llvm::any_of(*block, is_long); });
+  return llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+    const llvm::Loop* own = flow.loops().getLoopFor(block);
+    return (own == &loop || flat_turns(*own)) && llvm::any_of(*block, is_long);
+  });
 }
 
 // The loop's own blocks that load, but not in every turn.
@@ -322,7 +325,7 @@ Unrolling unrolling_of(const llvm::Loop& loop, const Flow& flow) {
   if (!asked && is_asked_to_unroll(loop)) turns = std::min<int>(turns, usual_turns);
   if (turns > 1) turns = std::max(asked.value_or(turns), 1);
   turns = std::min<unsigned>(turns, turns_that_branches_allow(loop, flow));
-  return {.turns = has_a_long_division(loop) ? 1U : turns,
+  return {.turns = has_a_long_division(loop, flow) ? 1U : turns,
           .is_unrolled = turns > 1,
           .holds_a_loop = !llvm::all_of(loop.getSubLoops(), is_flat)};
 }

@@ -59,6 +59,11 @@ void KernelTally::count_access(const WaveTally& wave, const AddressedRequest& ac
   count_lanes(request.place, count, wave.parts());
   if (request.use == Use::update) place.counts.atomics += count * wave.parts();
   if (access.space == Space::shared) return count_shared(wave, request, lanes);
+  const Activity activity = request.use == Use::read ? Activity::loads : Activity::stores;
+  if (activity > wave.block.activity) {
+    wave.block.activity = activity;
+    blocks_that_reach_[static_cast<std::size_t>(activity)] += wave.block.weight;
+  }
   if (std::exchange(place.buffer, access.buffer) != access.buffer) buffers_.insert(access.buffer);
   request.use == Use::read ? count_load(wave, access, lanes) : count_write(wave, access, lanes);
 }

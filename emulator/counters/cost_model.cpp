@@ -12,7 +12,7 @@ namespace {
 // Why too few waves are at hand to hide each other's waits.
 Limit cause_of_waiting(const Demand& demand, const Occupancy& grid) {
   const double room = 1.0 * grid.compute_units * grid.blocks_that_fit;
-  if (grid.blocks < room / 3) return Limit::small_grid;
+  if (grid.blocks * (1 - demand.idle_share) < room / 3) return Limit::small_grid;
   if (grid.share_that_fits() < 0.4) return Limit::occupancy;
   const double waits =
       demand.lifetimes - demand.busy_in_lifetimes - grid.blocks * figures::block_overhead;

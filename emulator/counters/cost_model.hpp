@@ -58,8 +58,9 @@ struct MemoryTraffic {
 
 // What all the blocks of a kernel ask for.
 struct Demand {
-  ByLimit busy{};     // for the parts of a compute unit, summed over all units
-  ByLimit busiest{};  // of one block, which no other unit can take from it
+  double idle_share = 0;  // of the blocks, which find no work
+  ByLimit busy{};         // for the parts of a compute unit, summed over all units
+  ByLimit busiest{};      // of one block, which no other unit can take from it
   MemoryTraffic memory{};
   double lifetimes = 0;
   double longest_lifetime = 0;

@@ -15,6 +15,7 @@ void KernelTally::begin_block(BlockTally& block, std::uint64_t number, double we
   block.number = number;
   block.weight = atomics_.has_work_queue() ? 1 : weight;  // the first does the work of all
   block.serial = ++blocks_begun_;
+  block.activity = Activity::none;
   block.waves.resize(occupancy.block_waves());
   for (Timeline& wave : block.waves) wave.begin(kernel->registers);
   block.lifetime = figures::block_overhead;
@@ -52,9 +53,12 @@ void KernelTally::count_instructions(const WaveTally& wave, const Instruction* f
   switch (running_->opcode) {
     case Opcode::repeat:
       return wave.timeline.end_turn(kernel->loops[running_->extra].unrolling);
-    case Opcode::fence:
-      return wave.timeline.wait(Scope(running_->detail) == Scope::device ? figures::fence_latency
-                                                                         : figures::shared_latency);
+    case Opcode::fence: {
+      const double latency = Scope(running_->detail) == Scope::device ? figures::fence_latency
+                                                                      : figures::shared_latency;
+      places[running_->place].blame[Limit::serial_steps] += latency * wave.weight();
+      return wave.timeline.wait(latency);
+    }
     case Opcode::wait_copies:
     case Opcode::sync_wave:
       return wave.timeline.wait(0);
@@ -135,6 +139,9 @@ void KernelTally::complete() {
 }
 
 Prediction KernelTally::predict(const MemoryTraffic& of_buffers) {
+  const auto [none, storing, loading] = blocks_that_reach_;
+  if (!is_incomplete_ && !has_work_queue() && storing + loading > 0)
+    demand_.idle_share = std::max(1 - (loading > 0 ? loading : storing) / occupancy.blocks, 0.0);
   demand_.memory = of_buffers;
   demand_.memory.bytes += local_.read;
   demand_.busy[Limit::host_link] = std::ranges::max(host_bytes_) / figures::host_bytes_per_ns;
@@ -147,6 +154,9 @@ double KernelTally::figure_for(Limit limit) const {
   switch (limit) {
     case Limit::instructions:
       return demand_.busy[limit] / figures::instruction / waves;
+    case Limit::small_grid:
+    case Limit::block_starts:
+      return demand_.idle_share;
     case Limit::occupancy:
       return occupancy.share_that_fits();
     case Limit::load_latency:

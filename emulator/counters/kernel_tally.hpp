@@ -19,10 +19,14 @@ namespace kstudy::emulator {
 // Counts are kept in this many parts of one, since a sample's weights are not whole numbers.
 inline constexpr double count_parts = 256;
 
+// In global memory. A block past the end of the data may still store a partial result.
+enum class Activity : std::uint8_t { none, stores, loads };
+
 struct BlockTally {
   std::uint64_t number = 0;
   double weight = 1;  // how many blocks it stands for
   std::uint64_t serial = 0;
+  Activity activity = Activity::none;
   std::vector<Timeline> waves{};
   double lifetime = 0;
   ByLimit ever_busy{};
@@ -104,6 +108,7 @@ class KernelTally {
   BufferTraffic local_{"local memory"};
   std::vector<bool> is_in_local_memory_;  // by local array
   std::uint64_t blocks_begun_ = 0;
+  std::array<double, 3> blocks_that_reach_{};  // each Activity
   bool is_incomplete_ = false;
   std::array<double, 2> host_bytes_{};  // loaded and stored
   double trips_ = 0;                    // to memory, by waves

@@ -4,9 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <map>
-#include <numbers>
 #include <utility>
 
 namespace kstudy::emulator {
@@ -35,23 +32,6 @@ void note_span(Wave& wave, const Instruction& repeat) {
   if (span.step != 0) return;
   const std::uint64_t gap = gap_of(wave, repeat, first_lane(wave.active));
   span = span.gap > gap ? LoopSpan{span.gap, span.gap - gap} : LoopSpan{gap};
-}
-
-// Where faults gather. A loop whose step is a multiple of one of the grid's sides is taken to
-// stride along that side, so it ends in the block that holds the rest of its way.
-std::vector<std::uint64_t> edge_blocks(const Grid& grid) {
-  const std::uint64_t x = grid.launch.grid[0], y = grid.launch.grid[1], last = grid.blocks - 1;
-  std::vector<std::uint64_t> blocks{0, x - 1, x * y - x, grid.blocks - x * y, last};
-  using Side = std::pair<std::uint64_t, std::uint64_t>;  // its blocks, and their distance
-  for (const auto& [loop, span] : grid.loop_spans) {
-    for (const auto& [length, pitch] : {Side{grid.blocks, 1}, Side{x, 1}, Side{y, x}}) {
-      if (span.step == 0 || span.step % length != 0) continue;
-      // The last index inside the loop, and the first one past it.
-      for (const std::uint64_t way : {span.gap - 1, span.gap})
-        blocks.push_back(last - (length - 1 - way % span.step / (span.step / length)) * pitch);
-    }
-  }
-  return blocks;
 }
 
 // The fewest turns that any active lane has left, by how the two sides of the comparison close in.
@@ -108,35 +88,6 @@ void advance(Wave& wave, const Counter& counter, std::uint64_t turns) {
 }
 
 }  // namespace
-
-std::vector<SampledBlock> sample_blocks(const Grid& grid, std::uint64_t first) {
-  const std::uint64_t pairs = grid.sampling->is_far_over_budget() ? 1 : 8;
-  const std::uint64_t rest = grid.blocks - first;
-  std::map<std::uint64_t, double> weights;
-  if (rest <= 2 * pairs + 4) {
-    for (std::uint64_t block = first; block < grid.blocks; ++block) weights[block] = 1;
-  } else {
-    for (const std::uint64_t block : edge_blocks(grid)) {
-      if (block >= first) weights[block] = 1;
-    }
-    // One from each stretch, at no fixed stride, which might keep to one column of the grid. All
-    // grids are sampled at the same fractions, so a kernel finds the indices that the last has
-    // left.
-    const double share =
-        static_cast<double>(rest - weights.size()) / static_cast<double>(2 * pairs);
-    for (std::uint64_t i = 0; i < pairs; ++i) {
-      const double fraction = (i + std::fmod((i + 1) * (i + 1) * std::numbers::phi, 1)) / pairs;
-      auto block = static_cast<std::uint64_t>(fraction * (grid.blocks - 1));
-      if (block < first) block = first + block % (rest - 1);
-      weights[block] += share;
-      weights[block + 1] += share;
-    }
-  }
-  std::vector<SampledBlock> blocks;
-  blocks.reserve(weights.size());
-  for (const auto& [number, weight] : weights) blocks.push_back({number, weight});
-  return blocks;
-}
 
 void skip_turns(Wave& wave, const Instruction& repeat) {
   const Kernel& kernel = wave.grid->kernel;

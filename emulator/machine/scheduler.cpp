@@ -6,9 +6,9 @@
 #include <memory>
 #include <utility>
 
+#include "emulator/machine/block_sample.hpp"
 #include "emulator/machine/collectives.hpp"
 #include "emulator/machine/control.hpp"
-#include "emulator/machine/sampling.hpp"
 
 namespace kstudy::emulator {
 namespace {
@@ -33,7 +33,9 @@ class Scheduler {
   void run() {
     while (next_ < end_ || !resident_.empty()) {
       if (next_ < end_ && resident_.size() < room_) {
-        start_block();
+        const bool is_over_budget = grid_.sampling != nullptr && grid_.sampling->is_over_budget();
+        if (is_over_budget && sample_.empty()) choose_sample();
+        if (next_ < end_) start(next_block());
         if (grid_.interleaves && next_ % 4 == 0 && !resident_.empty()) resume_blocks();
       } else {
         resume_blocks();
@@ -59,8 +61,8 @@ class Scheduler {
 
   // The first block of a sample would draw all the work from a queue, and touch all its memory.
   unsigned most_rounds() const {
-    const bool draws_too_much = grid_.tally != nullptr && grid_.tally->has_work_queue() &&
-                                grid_.sampling->is_far_over_budget();
+    const bool draws_too_much = grid_.sampling != nullptr && grid_.sampling->is_far_over_budget() &&
+                                grid_.tally->has_work_queue();
     return draws_too_much ? 64 : 1U << 16;
   }
 
@@ -93,25 +95,28 @@ class Scheduler {
   }
 
   SampledBlock next_block() {
-    std::optional<Sampling>& sampling = grid_.device.sampling;
     if (backwards_) return {--end_, 1};
-    if (!sampling || !sampling->is_over_budget()) return {next_++, 1};
-    if (sample_.empty()) {
-      sample_ = sample_blocks(grid_, next_);
-      sampling->has_gaps |= sample_.size() < end_ - next_;
-      next_ = end_ - sample_.size();
-    }
-    return sample_[sample_.size() - (end_ - next_++)];
+    return sample_.empty() ? SampledBlock{next_++, 1} : sample_[sample_.size() - (end_ - next_++)];
   }
 
-  void start_block() {
+  void choose_sample() {
+    sample_ = sample_blocks(grid_, next_, [&](std::uint64_t number) { return start({number, 1}); });
+    next_ = end_ - sample_.size();
+  }
+
+  Activity start(const SampledBlock& chosen) {
     std::unique_ptr<Block> block = spare_ ? std::move(spare_) : std::make_unique<Block>(grid_);
-    const auto [number, weight] = next_block();
-    block->begin(number, weight);
-    if (run_block(*block)) return retire(block);
-    resident_.push_back(std::move(block));
-    // GPUs start blocks in order, and scans rely on it. One that started early takes no room.
-    if (std::exchange(backwards_, false)) ++room_;
+    block->begin(chosen.number, chosen.weight);
+    const bool has_ended = run_block(*block);
+    const Activity activity = block->tally.activity;
+    if (has_ended) {
+      retire(block);
+    } else {
+      resident_.push_back(std::move(block));
+      // GPUs start blocks in order, and scans rely on it. One that started early takes no room.
+      if (std::exchange(backwards_, false)) ++room_;
+    }
+    return activity;
   }
 
   void resume_blocks() {

@@ -52,6 +52,13 @@ __global__ void stride_and_narrow(Byte* out, std::size_t count) {
   }
 }
 
+// The grid is far larger than the data, and the last block with work has no guard.
+__global__ void tile_without_a_guard(Byte* out, const Byte* in, std::size_t count) {
+  const std::size_t first = blockIdx.x * std::size_t{4096};
+  if (first >= count) return;
+  for (std::size_t i = first + threadIdx.x; i < first + 4096; i += 256) out[i] = in[i];
+}
+
 __global__ void hash(Byte* out, const Byte* in, std::size_t count) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
   out[i] = in[(i * 2654435761U + 12345) % count] + in[i * 40503U * 40503U >> 4];
@@ -78,7 +85,10 @@ __global__ void trusts_its_data(Byte* out, const Byte* in, std::size_t cols) {
 void unsigned_product(const Problem& p, kstudy::Gpu&) {
   rows_by_unsigned<<<p.rows, 32>>>(p.out, p.in, p.cols);
 }
-void int_product(const Problem& p, kstudy::Gpu&) { rows_by_int<<<p.rows, 1>>>(p.out, p.cols); }
+// It stops short of 2^32, where the unsigned product would wrap first.
+void int_product(const Problem& p, kstudy::Gpu&) {
+  rows_by_int<<<p.rows * 3 / 4, 1>>>(p.out, p.cols);
+}
 void unsigned_counter(const Problem& p, kstudy::Gpu&) {
   loop_by_unsigned<<<1, 64>>>(p.out, p.rows * p.cols);
 }
@@ -102,6 +112,12 @@ void int_counter(const Problem& p, kstudy::Gpu&) {
 void narrowed(const Problem& p, kstudy::Gpu&) {
   stride_and_narrow<<<1000, 256>>>(p.out, (std::size_t{1} << 32) + 15);
 }
+void oversized(const Problem& p, kstudy::Gpu&) {
+  tile_without_a_guard<<<p.rows * p.cols / 300, 256>>>(p.out, p.in, p.rows * p.cols);
+}
+void oversized_end(const Problem& p, kstudy::Gpu&) {
+  tile_without_a_guard<<<p.rows * p.cols / 300, 256>>>(p.out + 32, p.in + 32, p.rows * p.cols - 32);
+}
 void by_data(const Problem& p, kstudy::Gpu&) {
   trusts_its_data<<<p.rows, 1>>>(p.out, p.in, p.cols);
 }
@@ -123,5 +139,7 @@ KSTUDY_VARIANT(transpose, strided_end, strided_end, "A grid-stride loop writes p
 KSTUDY_VARIANT(transpose, last_row_end, last_row_end, "The same along each row of the grid");
 KSTUDY_VARIANT(transpose, int_counter, int_counter, "An int that wraps in its last turn");
 KSTUDY_VARIANT(transpose, narrowed, narrowed, "An index that loses a bit in its last turn");
+KSTUDY_VARIANT(transpose, oversized, oversized, "Most blocks lie past the data");
+KSTUDY_VARIANT(transpose, oversized_end, oversized_end, "The last busy block reads past the end");
 KSTUDY_VARIANT(transpose, by_data, by_data, "An index that only true data keeps in range");
 KSTUDY_VARIANT(transpose, by_device, by_device, "A grid as large as the device");

@@ -46,6 +46,17 @@ __global__ void buffered_by_range(Problem p) {
   for (const float value : held) p.out[(at += 256) - 256] = value;
 }
 
+// With one axis the inner loop has no turn, so its division holds up no load.
+__global__ void add_along_axes(Problem p, int axes) {
+  float sum = 0;
+  for (std::size_t k = 0; k < p.rows / 32; ++k) {
+    std::size_t at = k;
+    for (int axis = 1; axis < axes; ++axis) at = at * 3 % p.rows;
+    sum += p.in[at * 32 + threadIdx.x];
+  }
+  p.out[threadIdx.x] = sum;
+}
+
 // One lane of each wave does all its loads.
 __global__ void add_by_first_lanes(Problem p) {
   float sum = 0;
@@ -357,6 +368,7 @@ VARIANT(in_registers, buffered<32><<<p.rows / 256, 256>>>(p, 32));
 VARIANT(by_range, buffered_by_range<<<p.rows / 256, 256>>>(p));
 VARIANT(first_lanes, add_by_first_lanes<<<1024, 256>>>(p));
 VARIANT(cleared_first, kstudy::check(hipMemsetAsync(p.out, 0, p.rows* p.cols * 4)), plain(p, gpu));
+VARIANT(one_axis, add_along_axes<<<1, 32>>>(p, 1));
 VARIANT(in_local_memory, buffered<0><<<p.rows / 256, 256>>>(p, 32));
 VARIANT(one_word, tally<1, 1><<<p.rows, 256>>>(gpu.scratch<float>(1)));
 VARIANT(two_sectors, tally<2, 8><<<p.rows, 256>>>(gpu.scratch<float>(16)));

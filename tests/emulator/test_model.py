@@ -128,6 +128,7 @@ def test_lanes_that_differ_in_a_local_index_do_not_coalesce(results):
 
 def test_a_loop_is_unrolled_if_the_one_inside_it_has_no_turn(results):
     assert cost(results["busy_inner_loop"]) > 3 * cost(results["idle_inner_loop"])
+    assert cost(results["one_axis"]) == pytest.approx(cost(results["size_t_from_zero"]), rel=0.2)
 
 
 @pytest.mark.parametrize("name", ["large_argument", "small_argument", "byte_moves"])

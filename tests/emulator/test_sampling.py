@@ -9,6 +9,7 @@ import pytest
 ROWS, COLS = 65600, 65536  # the last rows start past 2^32
 NAMES = "unsigned_product int_product unsigned_counter hashed last_block by_data by_device".split()
 NAMES += ["mended", "short_count", "strided_end", "last_row_end", "int_counter", "narrowed"]
+NAMES += ["oversized", "oversized_end"]
 
 
 @pytest.fixture(scope="module")
@@ -51,9 +52,10 @@ def test_the_last_block_is_in_the_sample(results):
     [
         ("strided_end", [ROWS * COLS // 256 % 1000, 0, 0]),
         ("last_row_end", [COLS * 64 // 32 % 101, ROWS // 64 - 1, 0]),
+        ("oversized_end", [ROWS * COLS // 4096 - 1, 0, 0]),
     ],
 )
-def test_the_block_in_which_a_grid_stride_loop_ends_is_in_the_sample(results, name, block):
+def test_the_block_in_which_the_work_ends_is_in_the_sample(results, name, block):
     (finding,) = results[name]["findings"]
     assert (finding["kind"], finding["sites"][0]["block"]) == ("out_of_bounds", block)
 
@@ -74,6 +76,13 @@ def test_counters_are_of_the_true_shape_on_the_modelled_device(results):
     counters = results["by_device"]["counters"]
     assert counters["threads"] == 132 * 256
     assert counters["load_sectors"] == pytest.approx(ROWS * COLS / 32, rel=0.01)
+
+
+def test_an_oversized_grid_is_counted_by_its_busy_blocks(results):
+    result = results["oversized"]
+    assert result["counters"]["load_sectors"] == pytest.approx(ROWS * COLS / 32, rel=0.001)
+    limits = {limit["limit"]: limit for limit in result["counters"]["bottlenecks"]}
+    assert limits["block_starts"]["figure"] == pytest.approx(1 - 300 / 4096, rel=0.001)
 
 
 def test_a_file_too_large_to_emulate_is_still_refused(kstudy):

@@ -73,6 +73,15 @@ TEST_CASE("a kernel is not told to do what it does already") {
         Contains("a chain of shuffles"));
 }
 
+TEST_CASE("idle blocks and idle lanes are named as such") {
+  CHECK(sentence(counted({}, {at_line_14(Limit::small_grid, 100, 0.75)})) ==
+        Contains("75% find no work"));
+  CHECK(sentence(counted({}, {at_line_14(Limit::small_grid, 100, 0)})) ==
+        Contains("too small a grid"));
+  CHECK(sentence(counted({.loads = coalesced, .active_lanes = 32, .idle_lanes = 96},
+                         {at_line_14(Limit::l2_cache)})) == Contains("75% of the lanes sit out"));
+}
+
 TEST_CASE("copies are told to overlap until the run takes about half as long as they do") {
   const auto taking = [](double us) {
     Result result = counted({}, {{Limit::host_link, 100}});
