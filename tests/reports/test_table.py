@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from made_up import case, failure, ladder, report, result, save
 
 
