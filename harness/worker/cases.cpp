@@ -72,6 +72,12 @@ Cases suite_cases(const Study& study, const RunOptions& options, bool on_gpu) {
   };
   if (suite == "speed" || suite == "huge") {
     add(suite == "speed" ? suites.speed : suites.huge, true);
+    // Many variants take only the default type, which few GPUs could hold at the largest size.
+    if (suite == "huge" && !on_gpu && !suites.huge.empty()) {
+      Case usual = suites.huge.back();
+      usual.dtype = usual.op = "";
+      add({usual}, true);
+    }
     return cases;
   }
   add(suites.quick, false);

@@ -192,3 +192,10 @@ KSTUDY_VARIANT(saxpy, queue, queue, "draws its work");
     (result,) = kstudy.run("saxpy", *flags)["results"]
     limit = result["counters"]["bottlenecks"][0]
     assert (limit["limit"], limit["figure"]) == ("memory", pytest.approx(12 * 2**30, rel=0.01))
+
+
+@pytest.mark.parametrize("study", ["transpose", "reduction", "saxpy"])
+def test_the_huge_suite_takes_floats_past_two_to_the_32(kstudy, study):
+    report = kstudy.run(study, "--backend", "cpu", "--suite", "huge", "--variant", "tuned")
+    cases = [result["case"] for result in report["results"] if result["status"] == "passed"]
+    assert sum(case["dtype"] == "f32" and np.prod(case["shape"]) > 2**32 for case in cases) == 1

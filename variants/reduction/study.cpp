@@ -115,7 +115,6 @@ Study make_study() {
                  .gpu_check = gpu_check_cases(),
                  .speed = speed_cases(),
                  .huge = {make_case(two_to(31) + 11, "f32", "sum", "exact"),
-                          make_case(two_to(32) + 15, "f32", "sum", "exact"),
                           make_case(two_to(32) + 15, "f16", "max", "winner_last")}},
       .operands = operands,
       .fill = reduction_inputs::fill,

@@ -99,9 +99,7 @@ Study make_study() {
                  .huge = {{{23171, 23171}},
                           {{2, 1073741825}, "u8"},
                           {{46341, 46343}, "u8"},
-                          // Their last rows begin past 2^32, in and out.
-                          {{65603, 65599}, "u8"},
-                          {{65603, 65599}}}},
+                          {{65603, 65599}, "u8"}}},  // its last rows begin past 2^32, in and out
       .operands = operands,
       .fill = host_transpose::fill,
       .reference = host_transpose::reference,
