@@ -90,14 +90,14 @@ class Wording {
                                : "a few hundred plain adds would not matter; use fewer blocks, and "
                                  "no lock or swap loop");
       case Limit::block_starts:
-        if (it_.figure > 0.5)
+        if (has_mostly_idle_blocks())
           return idle_blocks("starting blocks", "launch only as many as the data needs");
         return fmt::format(
             "starting blocks: {} around {} end sooner than new ones can start; give a block 256 "
             "threads and a thread several elements",
             grid(), line());
       case Limit::small_grid:
-        if (it_.figure > 0.5)
+        if (has_mostly_idle_blocks())
           return idle_blocks("too few busy blocks", "spread the work over them all");
         return fmt::format(
             "too small a grid: with {}, most of the device idles while {} waits; spread the work "
@@ -132,6 +132,9 @@ class Wording {
     return fmt::format("{}line {}", one_file ? "" : file + " ", source.line);
   }
 
+  bool has_mostly_idle_lanes() const { return idle_percent(counts_) >= mostly_idle_percent; }
+  bool has_mostly_idle_blocks() const { return it_.figure > 0.5; }  // for a limit of the grid
+
   std::string to_buffer() const { return it_.buffer.empty() ? "" : " to " + it_.buffer; }
   std::string in_buffer() const { return it_.buffer.empty() ? "" : " (" + it_.buffer + ")"; }
   std::string grid() const {
@@ -159,7 +162,7 @@ class Wording {
 
   std::string waste_or(const std::string& otherwise) const {
     if (!waste().empty()) return waste();
-    if (idle_percent(counts_) < mostly_idle_percent) return otherwise;
+    if (!has_mostly_idle_lanes()) return otherwise;
     return fmt::format(
         "{:.0f}% of the lanes sit out the requests of {}, where none should; avoid the divergence, "
         "so that a whole wave moves neighbouring addresses at once",
@@ -241,7 +244,7 @@ class Wording {
 
   std::string serial_steps() const {
     if (counts_.loads.requests > 0 && counts_.atomics + counts_.shared_requests == 0 &&
-        (idle_percent(counts_) >= mostly_idle_percent || !waste().empty())) {
+        (has_mostly_idle_lanes() || !waste().empty())) {
       return fmt::format(
           "serial steps: {} waits for one small load from the L1 cache after another, where a wave "
           "should load whole lines at once; give all its lanes neighbouring addresses",

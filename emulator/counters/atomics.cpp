@@ -66,7 +66,6 @@ double Atomics::add(const Update& update, std::span<const LaneAddress> lanes,
       sectors_.add(address / sector_bytes, in_sector, source);
     last = address;
   }
-  in_all_slices_ += in_slice * cost.lines * source.weight();
   crowding_.add(source.block, lanes.front().address, cost.lines,
                 in_slice * cost.lines * source.weight());
   return (in_slice + in_sector) * source.weight();
@@ -79,7 +78,7 @@ double Atomics::time(const Occupancy& grid) const {
   const double swap_loops =
       swaps_by_word_.longest() * std::hypot(swap_round_trip, waiting / 2 * figures::integer_atomic);
   return std::max({slices_.longest(), crowding_.time(grid.resident_blocks()),
-                   in_all_slices_ / figures::slices_at_once}) +
+                   crowding_.total() / figures::slices_at_once}) +
          sectors_.longest() + swap_loops;
 }
 

@@ -31,7 +31,6 @@ class Atomics {
   Contention slices_;
   Contention sectors_;
   Crowding crowding_;
-  double in_all_slices_ = 0;
   bool has_work_queue_ = false;
   // Of loops that swap in a sum.
   Contention swaps_by_word_;

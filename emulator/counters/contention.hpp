@@ -41,6 +41,7 @@ class Crowding {
   // `time` is that of all the request's `lines` in their slices.
   void add(std::uint64_t block, std::uintptr_t address, unsigned lines, double time);
   double time(double resident_blocks) const;
+  double total() const { return time_; }  // in all slices together
 
  private:
   std::map<std::uint64_t, std::uintptr_t> first_addresses_;  // by block
